@@ -1,0 +1,93 @@
+"""The index, fit file, topic model and program in format_1/, all made with commit e8a3694."""
+
+import gzip
+import json
+import subprocess
+import sys
+import tarfile
+from dataclasses import asdict
+from pathlib import Path
+
+import pytest
+
+from meshdex import Document, Index, Tagger
+from tests.compatibility.format_1.made_up import articles, scores, vocabulary
+from tests.support import ROOT, counting_encoded
+
+FILES = Path(__file__).with_name("format_1")
+PINNED = json.loads(gzip.decompress((FILES / "pinned.json.gz").read_bytes()))
+
+
+def unpack(name, folder):
+    with tarfile.open(FILES / f"{name}.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder / name
+
+
+@pytest.fixture
+def released(tmp_path):
+    with Index(unpack("index", tmp_path), create=False) as index:
+        yield index
+
+
+def assert_holds_what_was_released(index):
+    assert list(index.documents()) == list(articles("made-up", 160))
+    assert set(index.descriptors()) > set(vocabulary())
+    listed = list(map(asdict, index.assignments()))
+    for assignment, pinned in zip(listed, PINNED["assignments"], strict=True):
+        assert pinned.items() <= assignment.items()
+    info = asdict(index.info()) | {"disk_bytes": 0, "format_version": 1}
+    assert PINNED["info"].items() <= info.items()
+
+
+def assert_scores_as(pinned, index):
+    """The index holds every vector that these need, so they don't depend on the processor."""
+    for way, found in scores(index).items():
+        assert found == pytest.approx(pinned[way], abs=1e-4), way
+
+
+def test_the_index_opens_whole_without_encoding(released, caplog):
+    with counting_encoded() as encoded:
+        assert_holds_what_was_released(released)
+        assert released.check().ok
+    assert encoded == []
+    assert "Filling Qdrant" not in caplog.text
+
+
+def test_its_descriptors_keep_their_methods(released):
+    released.ingest([Document("later", "Sleep after lung tumor")])
+    methods = {outcome.descriptor: outcome.method for outcome in released.reindex().outcomes}
+    assert [methods[name] for name in ("Poor Sleep", "Lung Tumor", "Skin Injury")] == [
+        "occurrence",
+        "sentmax",
+        "weak",
+    ]
+
+
+def test_the_fit_inside_it_scores_as_it_did(released):
+    assert_scores_as(PINNED["own fit"], released)
+
+
+def test_the_shipped_fit_scores_as_it_did(released):
+    released.use_calibration(None)
+    assert_scores_as(PINNED["shipped fit"], released)
+
+
+def test_the_fit_file_scores_as_it_did(released):
+    released.use_calibration(None)
+    released.use_calibration(FILES / "fit.npz")
+    assert_scores_as(PINNED["own fit"], released)
+
+
+def test_the_topic_model_tags_as_it_did(tmp_path):
+    tagger = Tagger(unpack("topics", tmp_path))
+    for pinned in PINNED["topics"]:
+        (tagging,) = tagger.tag([Document(**pinned["document"])])
+        # Processors round int8 products differently.
+        assert tagging.probabilities == pytest.approx(pinned["probabilities"], abs=0.01)
+
+
+def test_the_program_still_works(tmp_path):
+    command = [sys.executable, FILES / "program.py", ROOT / "examples"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout == "Everything worked.\n", done.stderr
