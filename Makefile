@@ -1,17 +1,20 @@
 PYTHON ?= python3
 INSTALL = -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test lint pins
+.PHONY: demo test quick lint pins
 
 demo: .venv-demo/installed
 	rm -rf build/demo && mkdir -p build/demo
 	.venv-demo/bin/meshdex ingest examples/corpus.jsonl --index build/demo/index
 	.venv-demo/bin/meshdex search "Social Determinants of Health" --limit 3 --index build/demo/index --format table
 	.venv-demo/bin/meshdex reindex --descriptors examples/descriptors.jsonl --index build/demo/index --format table --report build/demo/report.html
-	@echo "Open build/demo/report.html to review the assignments."
+	@echo "Open build/demo/report.html to read the assignments."
 
 test: lint
 	.venv/bin/pytest
+
+quick: .venv/installed
+	.venv/bin/pytest -m "not slow"
 
 lint: .venv/installed
 	.venv/bin/ruff check .

@@ -20,9 +20,9 @@ from common import data_folder, entries_of, gold_pairs, print_table, read
 
 from meshdex import Document, Index, evaluate_assignments, evaluate_rankings, read_descriptors
 from meshdex.block import Block, sentence_texts
-from meshdex.encoding.encoder import Encoder
-from meshdex.labelling import weak
-from meshdex.labelling.thresholds import best_f1, two_gaussians
+from meshdex.encoding.transformer.encoder import TransformerEncoder
+from meshdex.methods import weak
+from meshdex.methods.thresholds import best_f1, two_gaussians
 
 NAMES = ("biomineralization", "chlorophyceae", "cytoglobin")
 # The report's figures, in the order of NAMES.
@@ -63,7 +63,7 @@ class Experiment:
         return index, block, np.array([entry.document.id in gold for entry in block.entries])
 
     def table_1(self) -> Iterator[tuple[object, ...]]:
-        encoder = Encoder(self._encoder)
+        encoder = TransformerEncoder(self._encoder)
         for position, name in enumerate(NAMES):
             source = data_folder() / "amulet" / name
             index, block, relevant = self.test_set(name)

@@ -58,7 +58,13 @@ class Trial:
     def __init__(self, scratch: Path, padding: int) -> None:
         self._scratch = scratch
         self._processes = multiprocessing.get_context("forkserver")
-        heavy = ["index", "text.sentences", "encoding.encoder", "operations.reindexing"]
+        heavy = [
+            "index",
+            "text.sentences",
+            "encoding.transformer.encoder",
+            "reindex.job",
+            "reindex.passes.calibrated",
+        ]
         self._processes.set_forkserver_preload([f"meshdex.{module}" for module in heavy])
         self._expected: dict[str, object] = {}
         self._durations: dict[str, float] = {}

@@ -22,7 +22,7 @@ from sentence_transformers import SentenceTransformer
 
 from meshdex import Index
 from meshdex.block import sentence_texts
-from meshdex.encoding.encoder import Encoder
+from meshdex.encoding.transformer.encoder import TransformerEncoder
 from meshdex.text.sentences import SentenceSplitter
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -87,7 +87,7 @@ def main() -> None:
             for name, own in zip(contestants, times, strict=True)
         ],
     )
-    cosines = (Encoder().encode(sentences[::4]) * exact[0][::4]).sum(axis=1)
+    cosines = (TransformerEncoder().encode(sentences[::4]) * exact[0][::4]).sum(axis=1)
     print(
         f"\nCosine of int8 to torch's fp32: mean {cosines.mean():.4f}, lowest {cosines.min():.4f}"
     )

@@ -31,6 +31,7 @@ from common import (
 )
 
 from meshdex import Descriptor, Index, read_descriptors
+from meshdex.search.similarity import query_vector
 from meshdex.store import documents
 
 PROBE_DOCUMENTS = 384
@@ -128,7 +129,7 @@ def search(indexes: dict[int, Index]) -> None:
         vectors = np.concatenate([block.vectors for block in blocks])
         del blocks
         starts = np.cumsum(sizes) - sizes
-        queries = [index._workspace.query_vector(name) for name in names]
+        queries = [query_vector(index._workspace, name) for name in names]
 
         def scan(
             query: np.ndarray, vectors: np.ndarray = vectors, starts: np.ndarray = starts

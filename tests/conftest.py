@@ -1,11 +1,14 @@
+import logging
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from meshdex import Index
+from meshdex.cli import main
 from tests.support import CORPUS
 
 settings.register_profile(
@@ -53,6 +56,24 @@ def example_folder(_example_folder, tmp_path):
 def example(example_folder):
     with Index(example_folder) as index:
         yield index
+
+
+@pytest.fixture
+def run(example_folder, tmp_path, monkeypatch, capsys):
+    """Runs a command on the example index; gives its standard output and error."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MESHDEX_INDEX", str(example_folder))
+    monkeypatch.setattr(logging.getLogger("meshdex"), "handlers", [])
+
+    def run(*arguments, status=0):
+        monkeypatch.setattr(sys, "argv", ["meshdex", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        printed = capsys.readouterr()
+        assert (stopped.value.code or 0) == status, printed.err
+        return printed
+
+    return run
 
 
 @pytest.fixture

@@ -7,6 +7,8 @@ from faults import STEPS, Trial
 
 from meshdex import Document, StorageError
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def trial(tmp_path_factory):

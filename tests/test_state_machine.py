@@ -3,11 +3,14 @@
 import shutil
 import tempfile
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from meshdex import Deletion, Descriptor, Document, Index
+
+pytestmark = pytest.mark.slow
 
 WORDS = ("gout", "mumps", "whale")
 ids = st.sampled_from("abcd")

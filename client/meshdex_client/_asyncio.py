@@ -1,12 +1,13 @@
-"""The asyncio client."""
+"""The asyncio client. proto/generate.py makes the blocking one from this file."""
 
 from collections.abc import AsyncIterable, AsyncIterator, Iterable
 from contextlib import aclosing, suppress
 from typing import Any, Self, Unpack
 
 from meshdex_client import _calls as calls
+from meshdex_client._arguments import ListAssignments, Rank, Search, Strings, Suggest, strings
 from meshdex_client._batches import Ingesting, Labelling, OnError, OnResult, Record, async_batches
-from meshdex_client._calls import Descriptors, Progress, ReindexOptions, Strings
+from meshdex_client._calls import Descriptors, Progress, ReindexOptions
 from meshdex_client._connection import AsyncConnection, Tls
 from meshdex_client.errors import DeadlineError, MeshdexError, UnavailableError
 from meshdex_client.records import Deletion, Descriptor, Document
@@ -26,7 +27,14 @@ Records = AsyncIterable[Record] | Iterable[Record] | Document
 
 
 class AsyncClient:
-    """`Client` for asyncio. Iterators are asynchronous, and documents may come from one."""
+    """A server's index, with the methods, parameters and results of `meshdex.Index`.
+
+    The SDK reads no files, so documents and descriptors are objects and not paths.
+
+    Example:
+        async with AsyncClient("127.0.0.1:50051") as client:
+            matches = await client.search("Vaping")
+    """
 
     def __init__(
         self,
@@ -38,9 +46,21 @@ class AsyncClient:
         stream_timeout: float | None = 3600,
         retry_for: float = 30,
     ) -> None:
+        """Connect when the first call is made.
+
+        Args:
+            address: HOST:PORT. By default MESHDEX_SERVER, or else 127.0.0.1:50051.
+            token: The bearer token. By default MESHDEX_TOKEN.
+            tls: True for the public authorities, or a file of certificates to trust. By default
+                MESHDEX_TLS_CA or MESHDEX_TLS.
+            timeout: The deadline of a single call, in seconds.
+            stream_timeout: The deadline of a batch or a listing.
+            retry_for: How long to keep trying a server that is busy or restarting.
+        """
         self._server = AsyncConnection(address, token, tls, timeout, stream_timeout, retry_for)
 
     async def close(self) -> None:
+        """Close the connection. Jobs on the server go on."""
         await self._server.close()
 
     async def __aenter__(self) -> Self:
@@ -54,18 +74,43 @@ class AsyncClient:
     async def ingest(
         self, documents: Records, *, strict: bool = False, on_result: OnResult | None = None
     ) -> IngestSummary:
+        """Add, replace and delete documents, in order, a batch at a time.
+
+        Args:
+            documents: `Document` and `Deletion` objects, any number of them.
+            strict: Raise InputError at the first bad record, and store nothing after it.
+            on_result: Called for each record once it is durable.
+
+        Example:
+            summary = await client.ingest([Document("1", "Vaping in schools")])
+        """
         ingesting = Ingesting(strict, on_result)
         async for batch in async_batches(documents):
             ingesting.note(batch, await self._server.all(ingesting.call(batch)))
         return ingesting.summary()
 
     async def get(self, document_id: str) -> Document:
+        """The document with `document_id`, or NotFoundError.
+
+        Example:
+            document = await client.get("1")
+        """
         return await self._server.one(calls.get(document_id))
 
     async def delete(self, document_ids: Strings) -> int:
-        return (await self.ingest(map(Deletion, calls.strings(document_ids)))).deleted
+        """Remove `document_ids`, with their assignments. Returns how many were there.
+
+        Example:
+            await client.delete(["1", "2"])
+        """
+        return (await self.ingest(map(Deletion, strings(document_ids)))).deleted
 
     def documents(self) -> AsyncIterator[Document]:
+        """Every document, in the order of ingest.
+
+        Example:
+            ids = [document.id async for document in client.documents()]
+        """
         return self._server.each(calls.documents())
 
     async def search(
@@ -79,30 +124,65 @@ class AsyncClient:
         headings: Strings = (),
         exact: bool = False,
     ) -> list[Match]:
-        return await self._server.all(
-            calls.search(text, limit, threshold, year_from, year_to, headings, exact)
-        )
+        """Documents by their best sentence, best first.
+
+        Args:
+            text: A descriptor's name or id, or free text.
+            limit: The most documents. None gives all that pass, up to 10,000.
+            threshold: The lowest cosine.
+            year_from: The first year of publication.
+            year_to: The last.
+            headings: Known headings, all of which a document must carry.
+            exact: Compare with every sentence, not only those that Qdrant proposes.
+
+        Example:
+            matches = await client.search("Vaping", year_from=2015)
+        """
+        return await self._server.all(calls.ask("Search", "matches", Search.of(locals())))
 
     # Vocabulary
 
     async def load_vocabulary(
         self, descriptors: Descriptors, *, release: str = "", partial: bool = False
     ) -> VocabularyDiff:
+        """Load a release over the one before, wholly or not at all.
+
+        Args:
+            descriptors: All of the release's.
+            release: Its name.
+            partial: Retire nothing that it lacks.
+
+        Example:
+            await client.load_vocabulary(meshdex.read_descriptors("desc2026.xml"), release="2026")
+        """
         return await self._server.one(calls.load_vocabulary(descriptors, release, partial))
 
     async def add_descriptors(self, descriptors: Descriptors) -> list[Descriptor]:
+        """Add your own `descriptors`, or terms to known ones, and follow them from now on.
+
+        Example:
+            await client.add_descriptors([Descriptor("Night Shifts", synonyms=("Night Work",))])
+        """
         return await self._server.all(calls.add_descriptors(descriptors))
 
     async def descriptor(self, name: str) -> Descriptor:
+        """Look up `name`: an id, a current or former name, or an entry term.
+
+        Example:
+            found = await client.descriptor("Heart Attack")
+        """
         return await self._server.one(calls.descriptor(name))
 
     async def descriptors(self) -> list[Descriptor]:
+        """All but the retired ones."""
         return await self._server.all(calls.descriptors())
 
     async def vocabulary_diff(self) -> VocabularyDiff:
+        """What the last release changed."""
         return await self._server.one(calls.vocabulary_diff())
 
     async def info(self) -> IndexInfo:
+        """What the index holds."""
         return await self._server.one(calls.info())
 
     # Labelling
@@ -114,7 +194,18 @@ class AsyncClient:
         document_id: str | None = None,
         run: int | None = None,
     ) -> AsyncIterator[Assignment]:
-        return self._server.each(calls.assignments(descriptor, document_id, run))
+        """Stored assignments, by descriptor id and then document id.
+
+        Args:
+            descriptor: Only those of this name or id.
+            document_id: Only this document's.
+            run: Only those that this re-index stored.
+
+        Example:
+            found = [a async for a in client.assignments(descriptor="Vaping")]
+        """
+        asked = ListAssignments.of(locals())
+        return self._server.each(calls.ask("ListAssignments", "assignments", asked))
 
     def rank(
         self,
@@ -126,8 +217,21 @@ class AsyncClient:
         name_only: bool = False,
         on_error: OnError | None = None,
     ) -> AsyncIterator[Ranking]:
-        ranking = Labelling.rank(candidates, method, limit, name_only, on_error)
-        return self._label(ranking, documents)
+        """Order candidate descriptors for each document.
+
+        Args:
+            documents: They are not stored. None ranks the stored ones.
+            candidates: Descriptors, or their names or ids.
+            method: calibrated, or one of the ranking methods in the manual.
+            limit: The most matches for a document.
+            name_only: For ibzsl: look for the name in the text, but not the entry terms.
+            on_error: Called with a bad document's id and the reason, in place of InputError.
+
+        Example:
+            rankings = [r async for r in client.rank([article], candidates=["Vaping", "Frailty"])]
+        """
+        asked = Rank.of(locals(), candidates=calls.sendable(candidates))
+        return self._label(Labelling("Rank", on_error, asked), documents)
 
     def suggest(
         self,
@@ -139,12 +243,33 @@ class AsyncClient:
         exclude: Strings = (),
         on_error: OnError | None = None,
     ) -> AsyncIterator[Ranking]:
-        suggesting = Labelling.suggest(limit, threshold, subtrees, exclude, on_error)
-        return self._label(suggesting, documents)
+        """Headings for each document, from the whole vocabulary.
+
+        Args:
+            documents: They are not stored. None suggests for the stored ones.
+            limit: The most matches for a document.
+            threshold: The lowest probability. By default, the fitted cut.
+            subtrees: Only under these tree numbers or descriptors.
+            exclude: Not these descriptors, and not under these tree numbers.
+            on_error: Called with a bad document's id and the reason, in place of InputError.
+
+        Example:
+            diseases = [r async for r in client.suggest([article], subtrees="C")]
+        """
+        return self._label(Labelling("Suggest", on_error, Suggest.of(locals())), documents)
 
     def tag(
         self, documents: Records | None = None, *, on_error: OnError | None = None
     ) -> AsyncIterator[Tagging]:
+        """Topics for each document, from the model that the server was started with.
+
+        Args:
+            documents: They are not stored. None tags the stored ones.
+            on_error: Called with a bad document's id and the reason, in place of InputError.
+
+        Example:
+            topics = [tagging.topics async for tagging in client.tag([article])]
+        """
         return self._label(Labelling("Tag", on_error), documents)
 
     # Re-indexing
@@ -156,7 +281,16 @@ class AsyncClient:
         progress: Progress | None = None,
         **options: Unpack[ReindexOptions],
     ) -> ReindexSummary:
-        """Cancelling the task cancels the job."""
+        """Start a job and wait for it. Interrupting the wait cancels the job.
+
+        Args:
+            descriptors: Descriptors, or their names or ids. None does what is pending.
+            progress: Called with the documents done and their total. An exception from it cancels.
+            options: Those of `meshdex.Index.reindex`, except `report`.
+
+        Example:
+            summary = await client.reindex(["Vaping"], threshold=0.5)
+        """
         job = await self.start_reindex(descriptors, **options)
         try:
             async for job in self.watch_job(job.id):  # noqa: B020
@@ -172,12 +306,26 @@ class AsyncClient:
     async def start_reindex(
         self, descriptors: Descriptors | None = None, **options: Unpack[ReindexOptions]
     ) -> Job:
-        return await self._server.one(calls.start_reindex(descriptors, **options))
+        """Queue a job, which goes on without this client and across restarts of the server.
+
+        It takes `descriptors` and `options` as `reindex` does.
+
+        Example:
+            job = await client.start_reindex(everything=True)
+        """
+        return await self._server.one(calls.start_reindex(descriptors, options))
 
     async def job(self, job_id: int) -> Job:
+        """Where the job with `job_id` stands."""
         return await self._server.one(calls.about_job("GetJob", job_id))
 
     async def watch_job(self, job_id: int) -> AsyncIterator[Job]:
+        """The job with `job_id` now and whenever it changes, until it is finished.
+
+        Example:
+            async for job in client.watch_job(job_id):
+                print(job.state, job.done, job.total)
+        """
         while True:
             job = None
             try:
@@ -192,9 +340,11 @@ class AsyncClient:
                     raise
 
     async def cancel_job(self, job_id: int) -> Job:
+        """Ask the job with `job_id` to stop. If it is running, it may still succeed."""
         return await self._server.one(calls.about_job("CancelJob", job_id))
 
     async def jobs(self) -> list[Job]:
+        """Oldest first, without their summaries."""
         return await self._server.all(calls.jobs())
 
     async def _label(self, labelling: Labelling, documents: Records | None) -> AsyncIterator[Any]:

@@ -6,18 +6,12 @@ Each batch is a call of its own, so it has its own deadline and can be sent agai
 from collections import Counter
 from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any
 
 from google.protobuf.message import Message
 
-from meshdex_client._calls import (
-    Call,
-    Descriptors,
-    Strings,
-    descriptor_messages,
-    refuse_path,
-    strings,
-)
+from meshdex_client._arguments import Arguments
+from meshdex_client._calls import Call, refuse_path
 from meshdex_client._proto import records_pb2
 from meshdex_client._protocol import MESSAGE_BYTES, METHODS
 from meshdex_client._wire import build, decode, encode
@@ -163,35 +157,11 @@ class Ingesting:
 class Labelling:
     """The calls of Rank, Suggest or Tag. Deletions among the documents are passed over."""
 
-    def __init__(self, name: str, on_error: OnError | None, **options: Any) -> None:
+    def __init__(self, name: str, on_error: OnError | None, asked: Arguments | None = None) -> None:
         self._method = METHODS[name]
         self._field = "taggings" if name == "Tag" else "rankings"
-        self._options = build(self._method.request, **options)
+        self._options = encode(asked) if asked else self._method.request()
         self._on_error = on_error
-
-    @classmethod
-    def rank(
-        cls,
-        candidates: Descriptors,
-        method: str,
-        limit: int | None,
-        name_only: bool,
-        on_error: OnError | None,
-    ) -> Self:
-        options = {"method": method, "limit": limit, "name_only": name_only}
-        return cls("Rank", on_error, candidates=descriptor_messages(candidates), **options)
-
-    @classmethod
-    def suggest(
-        cls,
-        limit: int | None,
-        threshold: float | None,
-        subtrees: Strings,
-        exclude: Strings,
-        on_error: OnError | None,
-    ) -> Self:
-        branches = {"subtrees": strings(subtrees), "exclude": strings(exclude)}
-        return cls("Suggest", on_error, limit=limit, threshold=threshold, **branches)
 
     def stored(self) -> Call[Any]:
         request = self._request(stored=True)

@@ -1,12 +1,13 @@
-"""The blocking client."""
+"""The blocking client. Generated from _asyncio.py: don't edit it."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from typing import Any, Self, Unpack
 
 from meshdex_client import _calls as calls
+from meshdex_client._arguments import ListAssignments, Rank, Search, Strings, Suggest, strings
 from meshdex_client._batches import Ingesting, Labelling, OnError, OnResult, Record, batches
-from meshdex_client._calls import Descriptors, Progress, ReindexOptions, Strings
+from meshdex_client._calls import Descriptors, Progress, ReindexOptions
 from meshdex_client._connection import Connection, Tls
 from meshdex_client.errors import DeadlineError, MeshdexError, UnavailableError
 from meshdex_client.records import Deletion, Descriptor, Document
@@ -26,7 +27,14 @@ Records = Iterable[Record] | Document
 
 
 class Client:
-    """A server's index, with the methods and results of `meshdex.Index`. Thread-safe."""
+    """A server's index, with the methods, parameters and results of `meshdex.Index`.
+
+    The SDK reads no files, so documents and descriptors are objects and not paths.
+
+    Example:
+        with Client("127.0.0.1:50051") as client:
+            matches = client.search("Vaping")
+    """
 
     def __init__(
         self,
@@ -38,14 +46,21 @@ class Client:
         stream_timeout: float | None = 3600,
         retry_for: float = 30,
     ) -> None:
-        """`tls` is True for the public authorities, or a file of certificates to trust.
+        """Connect when the first call is made.
 
-        The first three default to MESHDEX_SERVER, MESHDEX_TOKEN, and MESHDEX_TLS_CA or MESHDEX_TLS.
-        `stream_timeout` is the deadline for a batch or a listing, and `timeout` for other calls.
+        Args:
+            address: HOST:PORT. By default MESHDEX_SERVER, or else 127.0.0.1:50051.
+            token: The bearer token. By default MESHDEX_TOKEN.
+            tls: True for the public authorities, or a file of certificates to trust. By default
+                MESHDEX_TLS_CA or MESHDEX_TLS.
+            timeout: The deadline of a single call, in seconds.
+            stream_timeout: The deadline of a batch or a listing.
+            retry_for: How long to keep trying a server that is busy or restarting.
         """
         self._server = Connection(address, token, tls, timeout, stream_timeout, retry_for)
 
     def close(self) -> None:
+        """Close the connection. Jobs on the server go on."""
         self._server.close()
 
     def __enter__(self) -> Self:
@@ -59,9 +74,15 @@ class Client:
     def ingest(
         self, documents: Records, *, strict: bool = False, on_result: OnResult | None = None
     ) -> IngestSummary:
-        """Send changes in order, a batch at a time. `on_result` hears of each once it is durable.
+        """Add, replace and delete documents, in order, a batch at a time.
 
-        With `strict`, the first bad record raises InputError and nothing after it is stored.
+        Args:
+            documents: `Document` and `Deletion` objects, any number of them.
+            strict: Raise InputError at the first bad record, and store nothing after it.
+            on_result: Called for each record once it is durable.
+
+        Example:
+            summary = client.ingest([Document("1", "Vaping in schools")])
         """
         ingesting = Ingesting(strict, on_result)
         for batch in batches(documents):
@@ -69,13 +90,27 @@ class Client:
         return ingesting.summary()
 
     def get(self, document_id: str) -> Document:
+        """The document with `document_id`, or NotFoundError.
+
+        Example:
+            document = client.get("1")
+        """
         return self._server.one(calls.get(document_id))
 
     def delete(self, document_ids: Strings) -> int:
-        """Returns how many were there."""
-        return self.ingest(map(Deletion, calls.strings(document_ids))).deleted
+        """Remove `document_ids`, with their assignments. Returns how many were there.
+
+        Example:
+            client.delete(["1", "2"])
+        """
+        return (self.ingest(map(Deletion, strings(document_ids)))).deleted
 
     def documents(self) -> Iterator[Document]:
+        """Every document, in the order of ingest.
+
+        Example:
+            ids = [document.id for document in client.documents()]
+        """
         return self._server.each(calls.documents())
 
     def search(
@@ -89,31 +124,65 @@ class Client:
         headings: Strings = (),
         exact: bool = False,
     ) -> list[Match]:
-        """Documents by their best sentence. `limit=None` gives all that pass, up to 10,000."""
-        return self._server.all(
-            calls.search(text, limit, threshold, year_from, year_to, headings, exact)
-        )
+        """Documents by their best sentence, best first.
+
+        Args:
+            text: A descriptor's name or id, or free text.
+            limit: The most documents. None gives all that pass, up to 10,000.
+            threshold: The lowest cosine.
+            year_from: The first year of publication.
+            year_to: The last.
+            headings: Known headings, all of which a document must carry.
+            exact: Compare with every sentence, not only those that Qdrant proposes.
+
+        Example:
+            matches = client.search("Vaping", year_from=2015)
+        """
+        return self._server.all(calls.ask("Search", "matches", Search.of(locals())))
 
     # Vocabulary
 
     def load_vocabulary(
         self, descriptors: Descriptors, *, release: str = "", partial: bool = False
     ) -> VocabularyDiff:
+        """Load a release over the one before, wholly or not at all.
+
+        Args:
+            descriptors: All of the release's.
+            release: Its name.
+            partial: Retire nothing that it lacks.
+
+        Example:
+            client.load_vocabulary(meshdex.read_descriptors("desc2026.xml"), release="2026")
+        """
         return self._server.one(calls.load_vocabulary(descriptors, release, partial))
 
     def add_descriptors(self, descriptors: Descriptors) -> list[Descriptor]:
+        """Add your own `descriptors`, or terms to known ones, and follow them from now on.
+
+        Example:
+            client.add_descriptors([Descriptor("Night Shifts", synonyms=("Night Work",))])
+        """
         return self._server.all(calls.add_descriptors(descriptors))
 
     def descriptor(self, name: str) -> Descriptor:
+        """Look up `name`: an id, a current or former name, or an entry term.
+
+        Example:
+            found = client.descriptor("Heart Attack")
+        """
         return self._server.one(calls.descriptor(name))
 
     def descriptors(self) -> list[Descriptor]:
+        """All but the retired ones."""
         return self._server.all(calls.descriptors())
 
     def vocabulary_diff(self) -> VocabularyDiff:
+        """What the last release changed."""
         return self._server.one(calls.vocabulary_diff())
 
     def info(self) -> IndexInfo:
+        """What the index holds."""
         return self._server.one(calls.info())
 
     # Labelling
@@ -125,7 +194,18 @@ class Client:
         document_id: str | None = None,
         run: int | None = None,
     ) -> Iterator[Assignment]:
-        return self._server.each(calls.assignments(descriptor, document_id, run))
+        """Stored assignments, by descriptor id and then document id.
+
+        Args:
+            descriptor: Only those of this name or id.
+            document_id: Only this document's.
+            run: Only those that this re-index stored.
+
+        Example:
+            found = [a for a in client.assignments(descriptor="Vaping")]
+        """
+        asked = ListAssignments.of(locals())
+        return self._server.each(calls.ask("ListAssignments", "assignments", asked))
 
     def rank(
         self,
@@ -137,12 +217,21 @@ class Client:
         name_only: bool = False,
         on_error: OnError | None = None,
     ) -> Iterator[Ranking]:
-        """Here and in `suggest` and `tag`, no documents means the stored ones.
+        """Order candidate descriptors for each document.
 
-        A bad document raises InputError, unless `on_error` takes its id and the reason.
+        Args:
+            documents: They are not stored. None ranks the stored ones.
+            candidates: Descriptors, or their names or ids.
+            method: calibrated, or one of the ranking methods in the manual.
+            limit: The most matches for a document.
+            name_only: For ibzsl: look for the name in the text, but not the entry terms.
+            on_error: Called with a bad document's id and the reason, in place of InputError.
+
+        Example:
+            rankings = [r for r in client.rank([article], candidates=["Vaping", "Frailty"])]
         """
-        ranking = Labelling.rank(candidates, method, limit, name_only, on_error)
-        return self._label(ranking, documents)
+        asked = Rank.of(locals(), candidates=calls.sendable(candidates))
+        return self._label(Labelling("Rank", on_error, asked), documents)
 
     def suggest(
         self,
@@ -154,13 +243,33 @@ class Client:
         exclude: Strings = (),
         on_error: OnError | None = None,
     ) -> Iterator[Ranking]:
-        suggesting = Labelling.suggest(limit, threshold, subtrees, exclude, on_error)
-        return self._label(suggesting, documents)
+        """Headings for each document, from the whole vocabulary.
+
+        Args:
+            documents: They are not stored. None suggests for the stored ones.
+            limit: The most matches for a document.
+            threshold: The lowest probability. By default, the fitted cut.
+            subtrees: Only under these tree numbers or descriptors.
+            exclude: Not these descriptors, and not under these tree numbers.
+            on_error: Called with a bad document's id and the reason, in place of InputError.
+
+        Example:
+            diseases = [r for r in client.suggest([article], subtrees="C")]
+        """
+        return self._label(Labelling("Suggest", on_error, Suggest.of(locals())), documents)
 
     def tag(
         self, documents: Records | None = None, *, on_error: OnError | None = None
     ) -> Iterator[Tagging]:
-        """Topics, from the model that the server was started with."""
+        """Topics for each document, from the model that the server was started with.
+
+        Args:
+            documents: They are not stored. None tags the stored ones.
+            on_error: Called with a bad document's id and the reason, in place of InputError.
+
+        Example:
+            topics = [tagging.topics for tagging in client.tag([article])]
+        """
         return self._label(Labelling("Tag", on_error), documents)
 
     # Re-indexing
@@ -172,7 +281,16 @@ class Client:
         progress: Progress | None = None,
         **options: Unpack[ReindexOptions],
     ) -> ReindexSummary:
-        """Start a job and wait for it. Ctrl-C, or an exception from `progress`, cancels it."""
+        """Start a job and wait for it. Interrupting the wait cancels the job.
+
+        Args:
+            descriptors: Descriptors, or their names or ids. None does what is pending.
+            progress: Called with the documents done and their total. An exception from it cancels.
+            options: Those of `meshdex.Index.reindex`, except `report`.
+
+        Example:
+            summary = client.reindex(["Vaping"], threshold=0.5)
+        """
         job = self.start_reindex(descriptors, **options)
         try:
             for job in self.watch_job(job.id):  # noqa: B020
@@ -188,14 +306,26 @@ class Client:
     def start_reindex(
         self, descriptors: Descriptors | None = None, **options: Unpack[ReindexOptions]
     ) -> Job:
-        """Queue a job, which goes on without this client and across restarts of the server."""
-        return self._server.one(calls.start_reindex(descriptors, **options))
+        """Queue a job, which goes on without this client and across restarts of the server.
+
+        It takes `descriptors` and `options` as `reindex` does.
+
+        Example:
+            job = client.start_reindex(everything=True)
+        """
+        return self._server.one(calls.start_reindex(descriptors, options))
 
     def job(self, job_id: int) -> Job:
+        """Where the job with `job_id` stands."""
         return self._server.one(calls.about_job("GetJob", job_id))
 
     def watch_job(self, job_id: int) -> Iterator[Job]:
-        """The job now and whenever it changes, until it is finished, however long that takes."""
+        """The job with `job_id` now and whenever it changes, until it is finished.
+
+        Example:
+            for job in client.watch_job(job_id):
+                print(job.state, job.done, job.total)
+        """
         while True:
             job = None
             try:
@@ -208,7 +338,7 @@ class Client:
                     raise
 
     def cancel_job(self, job_id: int) -> Job:
-        """A running job takes a moment to stop, and may still succeed."""
+        """Ask the job with `job_id` to stop. If it is running, it may still succeed."""
         return self._server.one(calls.about_job("CancelJob", job_id))
 
     def jobs(self) -> list[Job]:
@@ -217,7 +347,10 @@ class Client:
 
     def _label(self, labelling: Labelling, documents: Records | None) -> Iterator[Any]:
         if documents is None:
-            yield from self._server.each(labelling.stored())
+            with closing(self._server.each(labelling.stored())) as results:
+                for result in results:
+                    yield result
             return
         for batch in batches(documents):
-            yield from labelling.results(batch, self._server.all(labelling.call(batch)))
+            for result in labelling.results(batch, self._server.all(labelling.call(batch))):
+                yield result

@@ -7,16 +7,14 @@ from typing import Any, Generic, TypedDict, TypeVar
 
 from google.protobuf.message import Message
 
-from meshdex_client._proto import records_pb2
+from meshdex_client._arguments import Arguments, Reindex
 from meshdex_client._protocol import METHODS, Method, error_class
 from meshdex_client._wire import build, decode, encode, pages
 from meshdex_client.errors import CancelledError, InputError, NotFoundError
 from meshdex_client.records import BadRecord, Descriptor, Document
 from meshdex_client.results import (
-    Assignment,
     IndexInfo,
     Job,
-    Match,
     ReindexSummary,
     VocabularyDiff,
 )
@@ -24,7 +22,6 @@ from meshdex_client.results import (
 T = TypeVar("T")
 
 Descriptors = Iterable[Descriptor | BadRecord | str]
-Strings = str | Iterable[str]
 Progress = Callable[[int, int | None], None]
 
 
@@ -56,9 +53,9 @@ def call(name: str, field: str, /, **values: Any) -> Call[Any]:
     return Call(METHODS[name], [build(METHODS[name].request, **values)], _reader(field))
 
 
-def strings(given: Strings) -> list[str]:
-    """One string is not a list of letters."""
-    return [given] if isinstance(given, str) else list(given)
+def ask(name: str, field: str, arguments: Arguments) -> Call[Any]:
+    """The same, for an operation that has a dataclass of arguments."""
+    return Call(METHODS[name], [encode(arguments)], _reader(field))
 
 
 def refuse_path(given: object, reader: str) -> None:
@@ -66,20 +63,21 @@ def refuse_path(given: object, reader: str) -> None:
         raise InputError(f"The SDK reads no files. Pass a list, or meshdex.{reader}(path).")
 
 
-def descriptor_messages(given: Descriptors) -> list[Message]:
-    """A string in the list is a name or an id."""
+def sendable(given: Descriptors) -> tuple[Descriptor, ...]:
+    """A string in the list is a name or an id. An error says which item can't be sent."""
     refuse_path(given, "read_descriptors")
-    messages = []
+    checked = []
     for number, item in enumerate(given, 1):
         if isinstance(item, BadRecord):
             raise InputError(str(item))
         try:
             if not isinstance(item, Descriptor | str):
                 raise InputError(f"expected a Descriptor, not {type(item).__name__}")
-            messages.append(encode(Descriptor(item) if isinstance(item, str) else item))
+            checked.append(Descriptor(item) if isinstance(item, str) else item)
+            encode(checked[-1])
         except InputError as error:
             raise InputError(f"descriptor {number}: {error}") from None
-    return messages
+    return tuple(checked)
 
 
 def get(document_id: str) -> Call[Document]:
@@ -89,36 +87,22 @@ def get(document_id: str) -> Call[Document]:
         return [decode(response.documents[0])]
 
     method = METHODS["GetDocuments"]
-    return Call(method, [build(method.request, ids=[document_id])], read)
+    return Call(method, [build(method.request, ids=[str(document_id)])], read)
 
 
 def documents() -> Call[Document]:
     return call("ListDocuments", "documents")
 
 
-def search(
-    text: str,
-    limit: int | None,
-    threshold: float | None,
-    year_from: int | None,
-    year_to: int | None,
-    headings: Strings,
-    exact: bool,
-) -> Call[Match]:
-    cuts = {"limit": limit, "unlimited": limit is None, "threshold": threshold}
-    filters = {"year_from": year_from, "year_to": year_to, "headings": strings(headings)}
-    return call("Search", "matches", text=text, exact=exact, **cuts, **filters)
-
-
 def load_vocabulary(given: Descriptors, release: str, partial: bool) -> Call[VocabularyDiff]:
-    method, messages = METHODS["LoadVocabulary"], descriptor_messages(given)
+    method, messages = METHODS["LoadVocabulary"], list(map(encode, sendable(given)))
     first = build(method.request, total=len(messages), release=release, partial=partial)
     rest = (method.request(descriptors=page) for page in pages(messages))
     return Call(method, [first, *rest], _reader("diff"))
 
 
 def add_descriptors(given: Descriptors) -> Call[Descriptor]:
-    messages = descriptor_messages(given)
+    messages = list(map(encode, sendable(given)))
     return call("AddDescriptors", "descriptors", descriptors=messages, strict=True)
 
 
@@ -138,29 +122,21 @@ def info() -> Call[IndexInfo]:
     return call("GetInfo", "info")
 
 
-def assignments(name: str | None, document_id: str | None, run: int | None) -> Call[Assignment]:
-    filters = {"descriptor_name": name, "document_id": document_id, "run": run}
-    return call("ListAssignments", "assignments", **filters)
-
-
-def start_reindex(
-    given: Descriptors | None,
-    *,
-    threshold: float | str | None = None,
-    gold: Iterable[tuple[str, str]] | None = None,
-    **options: Any,
-) -> Call[Job]:
+def start_reindex(given: Descriptors | None, options: ReindexOptions) -> Call[Job]:
     if unknown := options.keys() - ReindexOptions.__optional_keys__:
         raise TypeError(f"A re-index on a server has no option {unknown.pop()!r}.")
-    messages = None if given is None else descriptor_messages(given)
-    labels = [build(records_pb2.GoldLabel, document_id=d, label=name) for d, name in gold or ()]
+    gold = options.get("gold")
+    asked = Reindex.of(
+        options,
+        descriptors=None if given is None else sendable(given),
+        gold=None if gold is None else tuple(gold),
+    )
     # The wire can't tell an empty list from none, which means something else.
-    if messages == []:
+    if asked.descriptors == ():
         raise InputError("The list of descriptors is empty. Pass None to do what is pending.")
-    if gold is not None and not labels:
+    if asked.gold == ():
         raise InputError("The list of gold labels is empty.")
-    options["threshold_rule" if isinstance(threshold, str) else "threshold"] = threshold
-    return call("StartReindex", "job", descriptors=messages, gold=labels, **options)
+    return ask("StartReindex", "job", asked)
 
 
 def about_job(name: str, job_id: int) -> Call[Job]:

@@ -40,11 +40,6 @@ CODES: dict[type[errors.MeshdexError], StatusCode] = {
 }
 
 
-def public_kind(error: errors.MeshdexError) -> type[errors.MeshdexError]:
-    """The engine has subclasses of its own, which a client can't know."""
-    return next(kind for kind in type(error).__mro__ if kind in CODES)
-
-
 def error_class(kind: str | None, code: StatusCode | None = None) -> type[errors.MeshdexError]:
     named = (error for error in CODES if error.__name__ == kind)
     coded = (error for error in CODES if CODES[error] == code)

@@ -1,4 +1,8 @@
-"""Records and results to and from protobuf. A dataclass and its message share their names."""
+"""Records, arguments and results to and from protobuf.
+
+A dataclass travels as the message of its own name, or of that name and "Request", and their fields
+share their names too. The few differences are listed here.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import fields, is_dataclass
@@ -7,29 +11,26 @@ from typing import Any, TypeVar
 
 from google.protobuf.message import Message
 
-from meshdex_client import records, results
-from meshdex_client._proto import records_pb2, results_pb2
+from meshdex_client import _arguments, records, results
+from meshdex_client._arguments import Arguments, Reindex, Search
+from meshdex_client._proto import records_pb2, results_pb2, service_pb2
 from meshdex_client.errors import InputError
 
 M = TypeVar("M", bound=Message)
 
 # Generated code keeps the word "descriptor" for itself in several languages.
 _FIELD_NAMES = {"descriptor": "descriptor_name"}
+_MESSAGE_NAMES = {"Descriptor": "MeshDescriptor", "Reindex": "StartReindex"}
 _MESSAGES: dict[type, Any] = {
-    records.Document: records_pb2.Document,
-    records.Descriptor: records_pb2.MeshDescriptor,
-    records.BadRecord: records_pb2.BadRecord,
-    results.IngestResult: results_pb2.IngestResult,
-    results.Match: results_pb2.Match,
-    results.Assignment: results_pb2.Assignment,
-    results.Ranking: results_pb2.Ranking,
-    results.Tagging: results_pb2.Tagging,
-    results.Change: results_pb2.Change,
-    results.VocabularyDiff: results_pb2.VocabularyDiff,
-    results.IndexInfo: results_pb2.IndexInfo,
-    results.Outcome: results_pb2.Outcome,
-    results.ReindexSummary: results_pb2.ReindexSummary,
-    results.Job: results_pb2.Job,
+    dataclass: message
+    for classes, messages, ending in (
+        (records, records_pb2, ""),
+        (results, results_pb2, ""),
+        (_arguments, service_pb2, "Request"),
+    )
+    for name, dataclass in vars(classes).items()
+    if isinstance(dataclass, type) and is_dataclass(dataclass)
+    if (message := getattr(messages, _MESSAGE_NAMES.get(name, name) + ending, None))
 }
 _CLASSES = {message: dataclass for dataclass, message in _MESSAGES.items()}
 _FIELDS = {
@@ -62,17 +63,30 @@ def encode(record: Any) -> Any:
         field.name: _encode_field(field, getattr(record, name))
         for name, field in _FIELDS[dataclass].items()
     }
+    if isinstance(record, Search):
+        values["unlimited"] = record.limit is None
+    if isinstance(record, Reindex) and isinstance(record.threshold, str):
+        values["threshold_rule"] = values.pop("threshold")
     return build(_MESSAGES[dataclass], **values)
 
 
-def decode(message: Message) -> Any:
+def decode(message: Any) -> Any:
     dataclass = _CLASSES[type(message)]
     values = {name: _decode_field(field, message) for name, field in _FIELDS[dataclass].items()}
-    return dataclass(source="", **values) if dataclass is records.BadRecord else dataclass(**values)
-
-
-def optional(message: Message, name: str) -> Any:
-    return getattr(message, name) if message.HasField(name) else None
+    if issubclass(dataclass, Arguments):
+        # An argument that was not sent takes its default.
+        values = {name: value for name, value in values.items() if value is not None}
+    if dataclass is records.BadRecord:
+        values["source"] = ""
+    if dataclass is Search and message.unlimited:
+        if "limit" in values:
+            raise InputError("A search has a limit or is unlimited, not both.")
+        values["limit"] = None
+    if dataclass is Reindex:
+        values |= {name: values[name] or None for name in ("descriptors", "gold", "name_only")}
+        if message.HasField("threshold_rule"):
+            values["threshold"] = message.threshold_rule
+    return dataclass(**values)
 
 
 def pages(messages: Iterable[M], most_bytes: int = 1 << 20) -> Iterator[list[M]]:
@@ -96,6 +110,8 @@ def _encode_field(field: Any, value: Any) -> Any:
         return _prefix(field) + value.upper()
     if field.name == "probabilities":
         return [{"topic": topic, "probability": p} for topic, p in value.items()]
+    if field.name == "gold":
+        return [build(records_pb2.GoldLabel, document_id=str(d), label=name) for d, name in value]
     if field.is_repeated:
         if not isinstance(value, list | tuple):
             raise InputError(f"{field.name} must be a list, not {type(value).__name__}")
@@ -103,7 +119,8 @@ def _encode_field(field: Any, value: Any) -> Any:
     if field.message_type and is_dataclass(value):
         return encode(value)
     # The engine takes a whole number for an id.
-    return str(value) if type(value) is int and field.name == "id" and _is_text(field) else value
+    is_id = field.name in ("id", "document_id") and field.type == field.TYPE_STRING
+    return str(value) if is_id and type(value) is int else value
 
 
 def _decode_field(field: Any, message: Message) -> Any:
@@ -113,6 +130,8 @@ def _decode_field(field: Any, message: Message) -> Any:
         return known.get(value, known[0]).name.removeprefix(_prefix(field)).lower()
     if field.name == "probabilities":
         return {item.topic: item.probability for item in value}
+    if field.name == "gold":
+        return tuple((pair.document_id, pair.label) for pair in value)
     if field.is_repeated:
         return tuple(map(decode, value) if field.message_type else value)
     if field.has_presence and not message.HasField(field.name):
@@ -120,10 +139,6 @@ def _decode_field(field: Any, message: Message) -> Any:
     if field.message_type:
         return value.ToDatetime(UTC) if field.message_type.name == "Timestamp" else decode(value)
     return value
-
-
-def _is_text(field: Any) -> bool:
-    return bool(field.type == field.TYPE_STRING)
 
 
 def _prefix(field: Any) -> str:

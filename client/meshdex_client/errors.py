@@ -14,7 +14,7 @@ class NotFoundError(MeshdexError):
 
 
 class IndexInUseError(MeshdexError):
-    """Another process has the index open."""
+    """Another process is writing to the index."""
 
 
 class IndexFormatError(MeshdexError):
@@ -58,4 +58,9 @@ class AuthenticationError(MeshdexError):
 
 
 class ReadOnlyError(MeshdexError):
-    """The token may read, but not write."""
+    """The token, or the way that the index was opened, allows only reading."""
+
+
+def public_kind(error: MeshdexError) -> type[MeshdexError]:
+    """The class in this module that an error belongs to. The engine has subclasses of its own."""
+    return next(kind for kind in type(error).__mro__ if kind.__module__ == __name__)

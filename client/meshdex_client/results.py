@@ -73,6 +73,11 @@ class Ranking:
     document_id: str
     matches: tuple[Match, ...]
 
+    def __repr__(self) -> str:
+        shown = [f"{match.descriptor} {match.score:.3f}" for match in self.matches[:5]]
+        more = [f"{len(self.matches) - 5:,} more"] if len(self.matches) > 5 else []
+        return f"<Ranking for {self.document_id!r}: {'; '.join(shown + more) or 'no matches'}>"
+
 
 @dataclass(frozen=True, slots=True)
 class Tagging:
@@ -98,10 +103,22 @@ class Outcome:
 
 @dataclass(frozen=True, slots=True)
 class ReindexSummary:
-    """One re-index. `assignments(run=summary.run)` lists what it stored."""
+    """One re-index. `assignments(run=summary.run)` lists what it stored.
+
+    `resumes` are the interrupted runs whose work it finished. They keep their own assignments.
+    """
 
     run: int
     outcomes: tuple[Outcome, ...]
+    resumes: tuple[int, ...] = ()
+
+    def __repr__(self) -> str:
+        assigned = sum(outcome.assigned for outcome in self.outcomes)
+        warned = sum(bool(outcome.warnings) for outcome in self.outcomes)
+        return (
+            f"<ReindexSummary of run {self.run}: {len(self.outcomes):,} outcomes, "
+            f"{assigned:,} assigned, {warned:,} with warnings>"
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,6 +140,13 @@ class VocabularyDiff:
     previous: str
     descriptors: int
     changes: tuple[Change, ...]
+
+    def __repr__(self) -> str:
+        since = f" since {self.previous!r}" if self.previous else ""
+        return (
+            f"<VocabularyDiff of {self.release!r}: {self.descriptors:,} descriptors, "
+            f"{len(self.changes):,} changes{since}>"
+        )
 
 
 @dataclass(frozen=True, slots=True)

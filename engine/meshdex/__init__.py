@@ -1,5 +1,6 @@
 """Put new MeSH descriptors on old articles. The names here are the whole public interface."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,7 @@ from meshdex_client.errors import (
     MeshdexError,
     ModelError,
     NotFoundError,
+    ReadOnlyError,
     StorageError,
     UnavailableError,
 )
@@ -35,7 +37,7 @@ if TYPE_CHECKING:
     from meshdex.corpus import read_documents
     from meshdex.evaluation.measures import evaluate_assignments, evaluate_rankings
     from meshdex.index import Index
-    from meshdex.operations.placement import QdrantServer
+    from meshdex.maintenance.placement import QdrantServer
     from meshdex.topics import Tagger
     from meshdex.vocabulary import read_descriptors
 
@@ -63,6 +65,7 @@ __all__ = [
     "Outcome",
     "QdrantServer",
     "Ranking",
+    "ReadOnlyError",
     "ReindexSummary",
     "StorageError",
     "Tagger",
@@ -75,10 +78,14 @@ __all__ = [
     "read_documents",
 ]
 
+# These libraries report to their makers unless they are told otherwise before they load.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+
 # Imported on first use, so that `meshdex --help` answers at once.
 _LATE = {
     "Index": "meshdex.index",
-    "QdrantServer": "meshdex.operations.placement",
+    "QdrantServer": "meshdex.maintenance.placement",
     "Tagger": "meshdex.topics",
     "evaluate_assignments": "meshdex.evaluation.measures",
     "evaluate_rankings": "meshdex.evaluation.measures",

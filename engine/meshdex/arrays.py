@@ -22,6 +22,11 @@ def unit(vectors: NDArray[Any]) -> Floats:
     return rows
 
 
+def sample(keys: Ints, size: int) -> Ints:
+    """At most `size` of them, the same ones each time."""
+    return keys if len(keys) <= size else np.random.default_rng(0).choice(keys, size, replace=False)
+
+
 def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):

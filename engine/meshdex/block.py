@@ -59,8 +59,12 @@ class Block:
         return unit(np.concatenate([entry.codes for entry in self.entries]))
 
     @cached_property
+    def keys(self) -> Ints:
+        return np.array([entry.key for entry in self.entries])
+
+    @cached_property
     def owners(self) -> Ints:
-        """Each sentence's entry."""
+        """For each sentence, its document's position in the block."""
         return np.repeat(np.arange(len(self)), self.sizes)
 
     @cached_property

@@ -1,28 +1,32 @@
-"""The public face of meshdex. The command line and the service both call it."""
+"""The one list of operations. The command line and the service both call it."""
 
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
-from meshdex.operations import (
-    checking,
-    describing,
-    ingest,
-    placement,
-    rebuilding,
-    search,
-    sources,
-    vocabulary,
-)
-from meshdex.operations.activity import Activity
-from meshdex.operations.placement import QdrantServer
-from meshdex.operations.sources import Descriptors, PathLike, Records
-from meshdex.reindex.settings import Settings
+from meshdex import sources
+from meshdex.corpus import stored_id
+from meshdex.files.outputs import check_outputs, replacing
+from meshdex.ingest import writing
+from meshdex.maintenance import checking, describing, placement, rebuilding
+from meshdex.maintenance.activity import Activity
+from meshdex.maintenance.placement import QdrantServer
+from meshdex.progress import Progress, no_progress
+from meshdex.reindex import planning
+from meshdex.reindex.options import check_options
+from meshdex.releases import additions, identifying, loading
+from meshdex.search import similarity
+from meshdex.sources import Descriptors, PathLike, Records
 from meshdex.store import assignments, descriptors, documents
-from meshdex.workspace import Progress, Workspace, no_progress
+from meshdex.store.catalog import Catalog
+from meshdex.store.jobs import JobLog
+from meshdex.workspace import Workspace
+from meshdex_client._arguments import Rank, Reindex, Search, Suggest, strings
 from meshdex_client.errors import NotFoundError
 from meshdex_client.records import Deletion, Descriptor, Document
 from meshdex_client.results import (
@@ -39,15 +43,22 @@ from meshdex_client.results import (
 )
 
 if TYPE_CHECKING:
-    from meshdex.operations.proposing import Proposer
+    from meshdex.suggest.proposer import Proposer
     from meshdex.topics import Tagger
 
 
 class Index:
     """A folder of documents, their sentence vectors, a vocabulary and assignments.
 
-    One process at a time has it open, and that process's threads may share it. Wherever documents
-    or descriptors are taken, a file's path will do.
+    One process at a time has it open for writing, and any number for reading. Threads may share
+    one Index. Wherever documents or descriptors are taken, a file's path will do.
+
+    Example:
+        with Index("library") as index:
+            index.ingest("pubmed-export.nbib")
+            index.reindex(["Social Determinants of Health"])
+            for assignment in index.assignments():
+                print(assignment.document_id, assignment.score, assignment.sentence)
     """
 
     def __init__(
@@ -59,18 +70,30 @@ class Index:
         precision: str | None = None,
         device: str = "cpu",
         qdrant: QdrantServer | None = None,
+        read_only: bool = False,
     ) -> None:
-        """`encoder`, `precision` and `qdrant` set up an empty index, and must match any other."""
+        """Open an index. `encoder`, `precision` and `qdrant` set up an empty one, and must match
+        any other.
+
+        Args:
+            path: Its folder. By default MESHDEX_INDEX, or else ./meshdex-index.
+            create: Make it if it isn't there, instead of raising NotFoundError.
+            encoder: A preset's name, a hub name or a model's folder. By default minilm.
+            precision: int8 (the default) or fp32.
+            device: cpu or cuda.
+            qdrant: Keep the vectors in this server, not in the folder.
+            read_only: Take no lock and write nothing, so another process may be writing. The
+                index must exist, and a search of embedded vectors is always exact.
+        """
         self.path = Path(path or os.environ.get("MESHDEX_INDEX") or "meshdex-index")
+        self._catalog = Catalog(self.path.absolute(), create=create, read_only=read_only)
         self._workspace = Workspace(
-            self.path.absolute(),
-            create=create,
+            self._catalog,
             encoder=encoder,
             precision=precision,
             device=device,
             qdrant_api_key=(qdrant and qdrant.api_key) or os.environ.get("MESHDEX_QDRANT_API_KEY"),
         )
-        self._catalog = self._workspace.catalog
         self._activity = Activity()
         self._reindexing = threading.Lock()
         self._taggers: dict[Path | None, Tagger] = {}
@@ -82,6 +105,7 @@ class Index:
             raise
 
     def close(self) -> None:
+        """Let another process write. Everything acknowledged is on disk already."""
         self._workspace.close()
 
     def __enter__(self) -> Self:
@@ -89,6 +113,18 @@ class Index:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def warm_up(self) -> None:
+        """Load now what the first calls would otherwise wait for, as a server does.
+
+        Raises UnavailableError if a Qdrant server can't be reached. The rest is loaded even so.
+        """
+        self._workspace.splitter.split(Document("", "A title", "One sentence. And another."))
+        similarity.query_vector(self._workspace, "A query")
+        for late in ("reindex.job", "reindex.passes.calibrated", "suggest.proposer"):
+            import_module(f"meshdex.{late}")
+        if not self._catalog.read_only:
+            self._workspace.mirror.sync()
 
     # Documents
 
@@ -99,29 +135,47 @@ class Index:
         strict: bool = False,
         on_result: Callable[[IngestResult], None] | None = None,
     ) -> IngestSummary:
-        """Add, replace and delete, in order. `on_result` hears of each record once it is durable.
+        """Add, replace and delete documents, in order.
 
-        A bad record is counted and passed over or, with `strict`, raises InputError.
+        Args:
+            documents: A file or folder, or `Document` and `Deletion` objects.
+            strict: Raise InputError at a bad record, instead of counting it and going on.
+            on_result: Called for each record once it is durable.
+
+        Example:
+            index.ingest([Document("1", "Vaping in schools", year=2019)]).added
         """
-        with self._activity.writing():
-            results = ingest.ingest(self._workspace, sources.records(documents), strict=strict)
-            return ingest.summarize(results, on_result)
+        with self._writing():
+            results = writing.ingest(self._workspace, sources.records(documents), strict=strict)
+            return writing.summarize(results, on_result)
 
     def get(self, document_id: str) -> Document:
+        """The document with `document_id`, or NotFoundError.
+
+        Example:
+            index.get("31452104").title
+        """
         with self._catalog.read() as db:
-            entry = documents.by_ids(db, [document_id]).get(document_id)
-        if entry is None:
+            document = documents.get(db, stored_id(document_id))
+        if document is None:
             raise NotFoundError(f"The index has no document {document_id!r}.")
-        return entry.document
+        return document
 
     def delete(self, document_ids: str | Iterable[str]) -> int:
-        """Remove documents and their assignments. Returns how many were there."""
-        return self.ingest(map(Deletion, sources.strings(document_ids))).deleted
+        """Remove `document_ids`, with their assignments. Returns how many were there.
+
+        Example:
+            index.delete(["1", "2"])
+        """
+        return self.ingest(map(Deletion, strings(document_ids))).deleted
 
     def documents(self) -> Iterator[Document]:
-        return (
-            entry.document for block in documents.scan(self._catalog) for entry in block.entries
-        )
+        """Every document, in the order of ingest.
+
+        Example:
+            undated = [document.id for document in index.documents() if document.year is None]
+        """
+        return documents.listing(self._catalog)
 
     def search(
         self,
@@ -134,52 +188,87 @@ class Index:
         headings: str | Iterable[str] = (),
         exact: bool = False,
     ) -> list[Match]:
-        """Documents by their best sentence, for a descriptor's name or id, or for free text.
+        """Documents by their best sentence, best first.
 
-        A document must carry all of `headings`. With `limit=None`, every one that passes is given.
+        Args:
+            text: A descriptor's name or id, or free text.
+            limit: The most documents. None gives all that pass.
+            threshold: The lowest cosine.
+            year_from: The first year of publication.
+            year_to: The last.
+            headings: Known headings, all of which a document must carry.
+            exact: Compare with every sentence, not only those that Qdrant proposes.
+
+        Example:
+            index.search("Vaping", year_from=2015, headings="Adolescent")
         """
-        return search.search(
-            self._workspace,
-            text,
-            limit=limit,
-            threshold=threshold,
-            years=(year_from, year_to),
-            headings=sources.strings(headings),
-            exact=exact,
-        )
+        return similarity.search(self._workspace, Search.of(locals()))
 
     # Vocabulary
 
     def load_vocabulary(
         self, descriptors: Descriptors, *, release: str = "", partial: bool = False
     ) -> VocabularyDiff:
-        """Load a release over the one before. A `partial` one retires nothing."""
-        if not release:
-            is_path = isinstance(descriptors, str | os.PathLike)
-            release = Path(str(descriptors)).name.partition(".")[0] if is_path else "unnamed"
-        return vocabulary.load(self._catalog, sources.descriptors(descriptors), release, partial)
+        """Load a release over the one before. What it adds or changes becomes pending.
+
+        Args:
+            descriptors: All of the release's.
+            release: Its name. By default, the file's.
+            partial: Retire nothing that it lacks.
+
+        Example:
+            index.load_vocabulary("desc2026.xml").changes
+        """
+        file = sources.path_of(descriptors)
+        release = release or (file.name.partition(".")[0] if file else "unnamed")
+        return loading.load(self._catalog, sources.descriptors(descriptors), release, partial)
 
     def add_descriptors(self, descriptors: Descriptors) -> list[Descriptor]:
-        """Add your own descriptors, or terms to existing ones, and follow them from now on."""
-        return vocabulary.add(self._catalog, sources.descriptors(descriptors))
+        """Add your own `descriptors`, or terms to known ones, and follow them from now on.
+
+        Returns each as the vocabulary now has it.
+
+        Example:
+            index.add_descriptors([Descriptor("Night Shifts", synonyms=("Night Work",))])
+        """
+        return additions.add(self._catalog, sources.descriptors(descriptors))
 
     def remove_descriptor(self, name: str) -> None:
-        """Undo `add_descriptors` for one name or id, and delete its assignments."""
+        """Undo `add_descriptors` for one descriptor, and delete its assignments.
+
+        Args:
+            name: Its name or id. A synonym is refused.
+
+        Example:
+            index.remove_descriptor("Night Shifts")
+        """
         with self._reindexing:
-            vocabulary.remove(self._catalog, name)
+            additions.remove(self._catalog, name)
 
     def descriptor(self, name: str) -> Descriptor:
-        """Look up an id, a current or former name, or an entry term."""
+        """Look up `name`: an id, a current or former name, or an entry term.
+
+        Example:
+            index.descriptor("Heart Attack").id
+        """
         with self._catalog.read() as db:
-            return vocabulary.require(db, name).descriptor
+            return descriptors.require(db, str(name)).descriptor
 
     def descriptors(self) -> list[Descriptor]:
-        """All but the retired ones."""
+        """All but the retired ones, by id.
+
+        Example:
+            recent = [d for d in index.descriptors() if (d.year or 0) >= 2020]
+        """
         with self._catalog.read() as db:
             return descriptors.current(db)
 
     def vocabulary_diff(self) -> VocabularyDiff:
-        """What the last release changed."""
+        """What the last release changed.
+
+        Example:
+            added = [c.descriptor for c in index.vocabulary_diff().changes if c.kind == "added"]
+        """
         with self._catalog.read() as db:
             return descriptors.last_diff(db)
 
@@ -201,33 +290,46 @@ class Index:
         report: PathLike | None = None,
         progress: Progress = no_progress,
     ) -> ReindexSummary:
-        """Apply `descriptors`, or `everything` followed, to the corpus; else do what is pending.
+        """Assign descriptors to the stored documents.
 
-        A followed descriptor keeps the method and options of its last re-index unless any is given.
-        `gold` is (document id, descriptor) pairs for the threshold "f1".
+        A descriptor keeps the method and options of its last re-index, changed by those given
+        here. Giving `method` starts from that method's defaults.
+
+        Args:
+            descriptors: Apply these to the whole corpus, and follow them. None does what is
+                pending.
+            method: calibrated (the default), sentmax, weak or occurrence.
+            threshold: A probability for calibrated. For sentmax, a cosine, "gmm" or "f1".
+            name_only: For occurrence: match the name, but not the entry terms.
+            features: For weak: tfidf or embeddings.
+            ratio: For weak: 1 or 3 unrelated documents for each related one.
+            weak_labels: For weak: sentmax or occurrence.
+            gold: (document id, descriptor) pairs, for the threshold "f1".
+            everything: Redo every followed descriptor.
+            exhaustive: For calibrated: score every pair, not only the candidates.
+            report: Write an HTML report here. If nothing was due, an existing one stays.
+            progress: Called with the documents done and their total. An exception from it stops
+                the work, which the next call resumes.
+
+        Example:
+            summary = index.reindex(["Vaping"], threshold=0.5, report="vaping.html")
+            made = list(index.assignments(run=summary.run))
         """
-        from meshdex.operations.reindexing import reindex
+        from meshdex.reindex import job
 
-        options: dict[str, Any] = {
-            "method": method,
-            "threshold": threshold,
-            "name_only": name_only or None,
-            "features": features,
-            "ratio": ratio,
-            "weak_labels": weak_labels,
-        }
-        given = {name: value for name, value in options.items() if value is not None}
-        with self._activity.writing(), self._reindexing:
-            return reindex(
-                self._workspace,
-                None if descriptors is None else sources.descriptors(descriptors),
-                Settings(**given) if given else None,
-                everything=everything,
-                exhaustive=exhaustive,
-                gold=gold,
-                report=None if report is None else Path(report),
-                progress=progress,
-            )
+        page = sources.path_of(report)
+        check_outputs([page], [sources.path_of(descriptors)])
+        named = None
+        if descriptors is not None:
+            named = tuple(identifying.all_checked(sources.descriptors(descriptors)))
+        asked = Reindex.of(locals(), descriptors=named, gold=None if gold is None else tuple(gold))
+        check_options(asked)
+        with self._writing(), self._reindexing:
+            # One transaction, so that options that are refused leave the vocabulary as it was.
+            with self._catalog.write() as db:
+                ids = None if named is None else [d.id for d in additions.add_checked(db, named)]
+                plan = planning.plan(db, ids, asked)
+            return job.reindex(self._workspace, plan, asked, page, progress)
 
     def assignments(
         self,
@@ -236,9 +338,19 @@ class Index:
         document_id: str | None = None,
         run: int | None = None,
     ) -> Iterator[Assignment]:
-        """Stored assignments, by descriptor id and then document id."""
+        """Stored assignments, by descriptor id and then document id.
+
+        Args:
+            descriptor: Only those of this name or id.
+            document_id: Only this document's.
+            run: Only those that this re-index stored.
+
+        Example:
+            sure = [a for a in index.assignments(descriptor="Vaping") if a.score > 0.8]
+        """
         descriptor_id = None if descriptor is None else self.descriptor(descriptor).id
-        return assignments.listing(self._catalog, descriptor_id, document_id, run)
+        wanted = None if document_id is None else stored_id(document_id)
+        return assignments.listing(self._catalog, descriptor_id, wanted, run)
 
     def rank(
         self,
@@ -249,9 +361,20 @@ class Index:
         limit: int | None = None,
         name_only: bool = False,
     ) -> Iterator[Ranking]:
-        """Order `candidates` for each document given or, without any, for each one stored."""
-        given = None if documents is None else sources.documents(documents)
-        return self._proposer.rank(given, sources.descriptors(candidates), method, limit, name_only)
+        """Order candidate descriptors for each document.
+
+        Args:
+            documents: They are not stored. None ranks the stored ones.
+            candidates: Descriptors, or their names or ids.
+            method: calibrated, ibzsl, ibzsl-sum, ranksc, lssc, nn-cosine or nn-manhattan.
+            limit: The most matches for a document.
+            name_only: For ibzsl: look for the name in the text, but not the entry terms.
+
+        Example:
+            (ranking,) = index.rank([article], candidates=["Vaping", "Frailty"], limit=1)
+        """
+        whole = tuple(additions.complete(self._catalog, sources.descriptors(candidates)))
+        return self._proposer.rank(_given(documents), Rank.of(locals(), candidates=whole))
 
     def suggest(
         self,
@@ -262,54 +385,105 @@ class Index:
         subtrees: str | Iterable[str] = (),
         exclude: str | Iterable[str] = (),
     ) -> Iterator[Ranking]:
-        """Headings from the whole vocabulary. A document's own headings are never read."""
-        given = None if documents is None else sources.documents(documents)
-        branches = sources.strings(subtrees), sources.strings(exclude)
-        return self._proposer.suggest(given, limit, threshold, *branches)
+        """Headings for each document, from the whole vocabulary. Its own are never read.
+
+        Args:
+            documents: They are not stored. None suggests for the stored ones.
+            limit: The most matches for a document.
+            threshold: The lowest probability. By default, the fitted cut.
+            subtrees: Only under these tree numbers or descriptors.
+            exclude: Not these descriptors, and not under these tree numbers.
+
+        Example:
+            (diseases,) = index.suggest([article], subtrees="C")
+        """
+        return self._proposer.suggest(_given(documents), Suggest.of(locals()))
 
     def tag(
         self, documents: Records | None = None, *, model: PathLike | None = None
     ) -> Iterator[Tagging]:
-        """Topics, from the shipped LitCovid model or the one in the folder `model`."""
+        """Topics for each document.
+
+        Args:
+            documents: They are not stored. None tags the stored ones.
+            model: A topic model's folder. By default, the shipped LitCovid model.
+
+        Example:
+            topics = {tagging.document_id: tagging.topics for tagging in index.tag()}
+        """
         from meshdex.topics import Tagger
 
-        folder = None if model is None else Path(model)
+        folder = sources.path_of(model)
         if folder not in self._taggers:
             self._taggers[folder] = Tagger(folder, device=self._workspace.device)
-        given = self.documents() if documents is None else sources.documents(documents)
-        return self._taggers[folder].tag(given)
+        return self._taggers[folder].tag(_given(documents) or self.documents())
 
     def calibrate(
         self, *, output: PathLike | None = None, progress: Progress = no_progress
     ) -> None:
-        """Fit the scorer on this index's documents, use it from now on, and save it to `output`."""
-        from meshdex.operations import calibrating
+        """Fit the scorer on the known headings of this index's documents, and use it from now on.
 
-        with self._activity.writing(), self._reindexing:
-            fitted = calibrating.fit(self._workspace, progress)
-            calibrating.install(self._workspace, fitted, "The fit")
-        if output is not None:
-            Path(output).write_bytes(fitted)
+        Args:
+            output: Also save the fit in this file, for `use_calibration`.
+            progress: Called with the steps done and their total.
+
+        Example:
+            index.calibrate(output="our-fit.npz")
+        """
+        from meshdex.calibrate import fitting
+
+        file = sources.path_of(output)
+        check_outputs([file])
+        with self._writing(), self._reindexing:
+            fitted = fitting.fit(self._workspace, progress)
+            fitting.install(self._workspace, fitted, "The fit")
+        if file:
+            with replacing(file) as stream:
+                stream.write(fitted)
 
     def use_calibration(self, file: PathLike | None) -> None:
-        """Score with a file that `calibrate` saved or, given None, with the shipped fit."""
-        from meshdex.operations import calibrating
+        """Score with a `file` that `calibrate` saved or, given None, with the shipped fit.
+
+        Example:
+            index.use_calibration("our-fit.npz")
+        """
+        from meshdex.calibrate import fitting
 
         with self._reindexing:
-            calibrating.install_file(self._workspace, None if file is None else Path(file))
+            fitting.install_file(self._workspace, sources.path_of(file))
 
     # Maintenance
 
     def info(self) -> IndexInfo:
+        """What the index holds.
+
+        Example:
+            if index.info().pending:
+                index.reindex()
+        """
         return describing.info(self._workspace)
 
-    def check(self, *, repair: bool = False) -> CheckReport:
-        with self._activity.writing(alone=True):
-            return checking.check(self._workspace, repair=repair)
+    def check(self, *, repair: bool = False, progress: Progress = no_progress) -> CheckReport:
+        """Read the whole catalog, and compare every vector in Qdrant with it.
+
+        Args:
+            repair: Mend what can be mended.
+            progress: Called with the documents compared and their total.
+
+        Example:
+            print(index.check(repair=True).problems)
+        """
+        with self._writing(alone=True):
+            return checking.check(self._workspace, repair=repair, progress=progress)
 
     def optimize(self) -> None:
-        """Build Qdrant's search graph and reclaim space. Embedded, this stalls every thread."""
-        with self._activity.writing(alone=True):
+        """Build Qdrant's search graph and reclaim space. Embedded, this stalls every thread.
+
+        Example:
+            index.ingest("baseline/")
+            index.optimize()
+        """
+        with self._writing(alone=True):
             rebuilding.optimize(self._workspace)
 
     def rebuild(
@@ -321,13 +495,37 @@ class Index:
         embedded: bool = False,
         progress: Progress = no_progress,
     ) -> None:
-        """Fill Qdrant anew, in place or elsewhere. Only another encoder or precision encodes."""
-        with self._activity.writing(alone=True):
+        """Fill Qdrant anew. The index is as it was until that is done, and a repeat resumes.
+
+        Args:
+            encoder: Switch to this one, which encodes everything again.
+            precision: Switch to int8 or fp32, which does too.
+            qdrant: Move the vectors to this server.
+            embedded: Bring them back into the index's folder.
+            progress: Called with the documents encoded and their total.
+
+        Example:
+            index.rebuild(encoder="pubmedbert")
+        """
+        with self._writing(alone=True):
             location = placement.destination(self._workspace, qdrant, embedded)
             rebuilding.rebuild(self._workspace, encoder, precision, location, progress)
 
+    def _writing(self, *, alone: bool = False) -> AbstractContextManager[None]:
+        self._catalog.require_writable()
+        return self._activity.writing(alone=alone)
+
     @cached_property
     def _proposer(self) -> "Proposer":
-        from meshdex.operations.proposing import Proposer
+        from meshdex.suggest.proposer import Proposer
 
         return Proposer(self._workspace)
+
+
+def job_log(index: Index) -> JobLog:
+    """Where background jobs on `index` are kept. A function, so that it is not public."""
+    return JobLog(index._catalog)
+
+
+def _given(documents: Records | None) -> Iterator[Document] | None:
+    return None if documents is None else sources.documents(documents)

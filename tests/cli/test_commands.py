@@ -2,33 +2,15 @@ import csv
 import gzip
 import io
 import json
-import logging
 import subprocess
 import sys
 
 import pytest
 
 from meshdex import Index
-from meshdex.cli import main
 from tests.support import CORPUS, DESCRIPTORS
 
-
-@pytest.fixture
-def run(example_folder, tmp_path, monkeypatch, capsys):
-    """Runs a command on the example index; gives its standard output and error."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("MESHDEX_INDEX", str(example_folder))
-    monkeypatch.setattr(logging.getLogger("meshdex"), "handlers", [])
-
-    def run(*arguments, status=0):
-        monkeypatch.setattr(sys, "argv", ["meshdex", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stopped:
-            main()
-        printed = capsys.readouterr()
-        assert (stopped.value.code or 0) == status, printed.err
-        return printed
-
-    return run
+pytestmark = pytest.mark.slow
 
 
 def rows(text, delimiter="\t"):
@@ -116,9 +98,9 @@ def test_an_unusable_file_leaves_no_index_behind(run, tmp_path, content):
     assert not (tmp_path / "new").exists()
 
 
-def test_a_second_process_is_told_that_the_index_is_in_use(example_folder):
+def test_a_second_writer_is_told_that_the_index_is_in_use(example_folder):
     with Index(example_folder):
-        command = [sys.executable, "-m", "meshdex", "info", "--index", example_folder]
+        command = [sys.executable, "-m", "meshdex", "delete", "1", "--index", example_folder]
         done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 1
     assert done.stderr.startswith("Error: The index")

@@ -13,6 +13,8 @@ from meshdex_client._proto import service_pb2 as api
 from meshdex_client._proto import service_pb2_grpc
 from meshdex_client._protocol import CODES, ERROR_TRAILER
 
+pytestmark = pytest.mark.slow
+
 
 class Flaky(service_pb2_grpc.MeshdexServiceServicer):
     def __init__(self):

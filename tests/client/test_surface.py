@@ -9,8 +9,8 @@ import sys
 import pytest
 from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 
-from meshdex import Index
-from meshdex_client import AsyncClient, Client, _calls, _protocol, _wire, errors
+from meshdex import Descriptor, Index, Tagger
+from meshdex_client import AsyncClient, Client, _arguments, _calls, _protocol, _wire, errors
 from proto import generate
 
 JOB_METHODS = {"start_reindex", "job", "watch_job", "cancel_job", "jobs"}
@@ -21,6 +21,7 @@ LOCAL_METHODS = {
     "check",
     "optimize",
     "rebuild",
+    "warm_up",
 }
 
 
@@ -46,6 +47,54 @@ def test_the_stubs_match_the_proto_files(tmp_path):
         assert FileDescriptorProto.FromString(committed) == file
     stub = (generate.STUBS / "service_pb2_grpc.py").read_text()
     assert all(f"self.{name} = channel." in stub for name in _protocol.METHODS)
+
+
+def test_the_blocking_client_is_generated_from_the_other():
+    """If not, run proto/generate.py."""
+    assert (generate.SDK / "_blocking.py").read_text() == generate.blocking_client()
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "others"),
+    [
+        ("search", _arguments.Search, set()),
+        ("rank", _arguments.Rank, {"documents"}),
+        ("suggest", _arguments.Suggest, {"documents"}),
+        ("assignments", _arguments.ListAssignments, set()),
+        ("reindex", _arguments.Reindex, {"report", "progress"}),
+    ],
+)
+def test_a_method_takes_the_fields_of_its_arguments(name, arguments, others):
+    parameters = {key: default for key, (_, default) in methods(Index)[name].items()}
+    assert {
+        field.name: inspect.Parameter.empty
+        if field.default is dataclasses.MISSING
+        else field.default
+        for field in dataclasses.fields(arguments)
+    } == {key: default for key, default in parameters.items() if key not in {"self", *others}}
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        _arguments.Search("x"),
+        _arguments.Search("x", None, 0.0, 0, 2020, ("Pain",), True),
+        _arguments.Rank((Descriptor("Pain"),), "ibzsl", 3, True),
+        _arguments.Reindex(),
+        _arguments.Reindex((Descriptor("Pain"),), "sentmax", "f1", gold=(("1", "Pain"),)),
+        _arguments.Reindex(threshold=0.0, name_only=True, ratio=3, everything=True),
+    ],
+)
+def test_arguments_arrive_as_they_were_sent(asked):
+    assert _wire.decode(_wire.encode(asked)) == asked
+
+
+@pytest.mark.parametrize("cls", [Index, Client, Tagger])
+def test_public_methods_document_their_parameters(cls):
+    for name, parameters in methods(cls).items():
+        text = getattr(cls, name).__doc__
+        for parameter in parameters.keys() - {"self"}:
+            assert f"{parameter}:" in text or f"`{parameter}`" in text, (name, parameter)
 
 
 def test_every_field_of_a_result_travels():

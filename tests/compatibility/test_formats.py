@@ -10,6 +10,8 @@ import pytest
 from meshdex import Document, Index, read_documents
 from tests.support import CORPUS, counting_encoded, pairs
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def format_1(tmp_path):

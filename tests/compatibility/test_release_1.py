@@ -87,6 +87,7 @@ def test_the_topic_model_tags_as_it_did(tmp_path):
         assert tagging.probabilities == pytest.approx(pinned["probabilities"], abs=0.01)
 
 
+@pytest.mark.slow
 def test_the_program_still_works(tmp_path):
     command = [sys.executable, FILES / "program.py", ROOT / "examples"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)

@@ -29,11 +29,12 @@ def signature(name, function):
 def python_lines(package):
     for name in package.__all__:
         value, path = getattr(package, name), f"{package.__name__}.{name}"
-        if package is meshdex_client and value is getattr(meshdex, name, None):
+        shared = package is meshdex_client and value is getattr(meshdex, name, None)
+        if shared:
             yield path
-        elif inspect.isclass(value) and issubclass(value, Exception):
+        if inspect.isclass(value) and issubclass(value, Exception):
             yield f"{path} < {value.__base__.__name__}"
-        else:
+        elif not shared:
             yield from signature(path, value)
             fields = (
                 {f.name for f in dataclasses.fields(value)}

@@ -13,6 +13,8 @@ from meshdex_client.errors import InputError
 from meshdex_client.records import BadRecord, Descriptor, Document
 from tests.corpus.made_up import DESCRIPTOR_FILES, DOCUMENT_FILES, outline, read
 
+pytestmark = pytest.mark.slow
+
 SEEDS = {
     **{kind: (text, read_documents) for kind, text in DOCUMENT_FILES.items()},
     **{f"mesh {kind}": (text, read_descriptors) for kind, text in DESCRIPTOR_FILES.items()},

@@ -5,9 +5,11 @@ import onnxruntime
 import pytest
 
 from meshdex import InputError, ModelError
-from meshdex.encoding.encoder import Encoder
 from meshdex.encoding.presets import canonical_name
+from meshdex.encoding.transformer.encoder import TransformerEncoder as Encoder
 from tests.support import CORPUS
+
+pytestmark = pytest.mark.slow
 
 TEXTS = [
     text

@@ -8,10 +8,13 @@ import pytest
 import torch
 
 from meshdex import Index, ModelError
-from meshdex.encoding import export, presets
-from meshdex.encoding.encoder import Encoder
+from meshdex.encoding import presets
+from meshdex.encoding.transformer import export
+from meshdex.encoding.transformer.encoder import TransformerEncoder as Encoder
 from tests.support import CORPUS
 from tests.tiny_bert import write_tiny_bert
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(autouse=True)

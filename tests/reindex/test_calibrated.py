@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from meshdex import Descriptor, Document, Index
-from meshdex.labelling.calibrated import scorer
+from meshdex.methods.calibrated import scorer
 from meshdex.store import documents
 from tests.reindex.test_job import NAMED, assigned
 from tests.support import CORPUS, DESCRIPTORS, pairs
@@ -34,8 +34,8 @@ def test_the_default_needs_no_threshold_and_shows_its_evidence(example):
 
 
 def test_the_threshold_trades_precision_for_recall(example):
-    strict, default, lenient = (
-        pairs(assigned(example, DESCRIPTORS, threshold=t)) for t in (0.9, None, 0.02)
+    default, strict, lenient = (
+        pairs(assigned(example, DESCRIPTORS, threshold=t)) for t in (None, 0.9, 0.02)
     )
     assert strict < default < lenient
     assert len(lenient & UNNAMED) >= 4
@@ -88,6 +88,7 @@ def test_a_heading_is_no_evidence_for_itself(example):
     assert after["made-up-07", "Vaping"] == pytest.approx(before["made-up-07", "Vaping"], abs=1e-3)
 
 
+@pytest.mark.slow
 def test_another_encoder_without_a_fit_says_so_and_goes_by_terms(tmp_path, other_encoder, caplog):
     with Index(tmp_path / "index", encoder=other_encoder) as index:
         index.ingest(CORPUS)

@@ -27,6 +27,8 @@ from meshdex_client._protocol import METHODS
 from tests.service.support import READ_TOKEN, TOKEN, eventually, metric, raw
 from tests.support import CORPUS
 
+pytestmark = pytest.mark.slow
+
 WRITES = {
     *("Ingest", "DeleteDocuments", "LoadVocabulary", "AddDescriptors"),
     *("StartReindex", "CancelJob"),

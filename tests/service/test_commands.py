@@ -10,6 +10,8 @@ from meshdex.cli import app
 from tests.service.support import TOKEN
 from tests.support import CORPUS, DESCRIPTORS
 
+pytestmark = pytest.mark.slow
+
 
 def run(*words, **variables):
     result = CliRunner().invoke(app, list(map(str, words)), env=variables, catch_exceptions=False)
@@ -45,7 +47,23 @@ def test_unsafe_settings_are_refused_before_the_index_is_opened(flags, message):
 
 def test_the_server_holds_the_lock(server):
     with pytest.raises(IndexInUseError, match="--server"):
-        run("info", "--index", server.folder)
+        run("delete", "made-up-01", "--index", server.folder)
+
+
+def test_the_folder_is_read_while_it_is_served(server, remote):
+    for words in (["export"], ["search", "pain", "--exact"], ["search", "pain"], ["vocab", "show"]):
+        assert run(*words, "--index", server.folder).stdout == remote(*words).stdout != ""
+
+
+def test_a_flag_beats_the_servers_variable(server, client, example_folder):
+    variables = {"MESHDEX_SERVER": server.address, "MESHDEX_TOKEN": TOKEN}
+    assert "Deleted 1" in run("delete", "made-up-01", "--index", example_folder, **variables).stderr
+    assert client.get("made-up-01")
+    assert "made-up-01" in run("export", MESHDEX_INDEX=str(example_folder), **variables).stdout
+    with pytest.raises(InputError, match="not both"):
+        run("info", "--index", example_folder, "--server", server.address)
+    with pytest.raises(InputError, match="only on a folder"):
+        run("vocab", "remove", "Vaping", **variables)
 
 
 def test_everyday_commands(remote, server, tmp_path, tidy):

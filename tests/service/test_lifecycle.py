@@ -17,6 +17,8 @@ from tests.service.support import RELEASE, eventually, metric, raw
 from tests.store.qdrant_stand_in import StandIn
 from tests.support import ROOT
 
+pytestmark = pytest.mark.slow
+
 
 def test_work_survives_a_kill_and_sigterm_stops_cleanly(tmp_path):
     folder = tmp_path / "index"

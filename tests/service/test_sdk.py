@@ -19,6 +19,8 @@ from meshdex_client import (
 )
 from tests.service.support import EXAMPLES, TOKEN
 
+pytestmark = pytest.mark.slow
+
 ARTICLE = Document("new", "Plastic in trout", "Tiny plastic fragments filled the gut. 5 µm 🐟.")
 
 READS = [
@@ -103,6 +105,8 @@ def test_ingest_gives_the_results_of_the_index(client, tidy, tmp_path):
     assert client.ingest(iter(records), on_result=served.append) == summary
     assert served == embedded
     assert len({result.status for result in served}) == 7
+    assert (client.get(7).id, list(client.assignments(document_id=7))) == ("7", [])
+    assert client.delete(7) == 1
 
 
 @pytest.mark.parametrize(
@@ -172,7 +176,7 @@ def test_a_pipeline_on_asyncio(server, tidy):
 @pytest.mark.parametrize(
     "options",
     [
-        {},
+        {"method": "calibrated"},
         {"method": "sentmax", "threshold": 0.0},
         {"method": "sentmax", "threshold": "f1", "gold": [("made-up-01", "EX1")]},
         {"method": "occurrence", "name_only": True},

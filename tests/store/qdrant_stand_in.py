@@ -56,6 +56,8 @@ class StandIn:
                 return DONE
             case "PUT", "points":
                 return local.upsert(name, models.PointsBatch(**body).batch)
+            case "POST", "points":
+                return local.retrieve(name, body["ids"], with_vectors=body["with_vector"])
             case "POST", "points/delete":
                 return local.delete(name, models.PointIdsList(**body))
             case "POST", "points/count":

@@ -7,6 +7,8 @@ from meshdex.store import server
 from tests.store.qdrant_stand_in import StandIn
 from tests.support import counting_encoded
 
+pytestmark = pytest.mark.slow
+
 KEY = "made-up-api-key"
 OTTERS = Document("otters", "Sea otters crack shellfish with stones")
 

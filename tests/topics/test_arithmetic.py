@@ -5,9 +5,9 @@ import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import f1_score
 
-from meshdex.topics.decisions import fold, sigmoid
 from meshdex.topics.metrics import score
 from meshdex.topics.ngrams import TermWeighting, term_blocks
+from meshdex.topics.probabilities import fold, sigmoid
 from meshdex.topics.text import model_input
 from meshdex.topics.training.calibration import choose_share, choose_thresholds, platt
 from meshdex_client.records import Document

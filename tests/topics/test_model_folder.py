@@ -6,6 +6,8 @@ import pytest
 from meshdex.topics import Tagger
 from meshdex_client.errors import InputError, ModelError
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def model(trained, tmp_path):

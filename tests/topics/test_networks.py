@@ -14,6 +14,8 @@ from meshdex.topics.training.pruning import prune_vocabulary  # noqa: E402
 from meshdex.topics.training.recipe import Fitting  # noqa: E402
 from meshdex.topics.training.stacking import weighted_k  # noqa: E402
 
+pytestmark = pytest.mark.slow
+
 TEXTS = ["snow glacier harvest", "the desert and the locust bakomi", "weevil"]
 
 

@@ -11,6 +11,8 @@ from meshdex.corpus import read_documents
 from meshdex.topics import Tagger
 from meshdex_client.errors import InputError, ModelError
 
+pytestmark = pytest.mark.slow
+
 
 def accuracy(model, articles):
     documents = list(read_documents(articles))

@@ -16,6 +16,8 @@ from meshdex.topics.training import fit, stacking
 from meshdex.topics.training.recipe import read_recipe
 from meshdex.topics.training.run import open_run
 
+pytestmark = pytest.mark.slow
+
 
 def checkpoints(work):
     found = work.glob("backbones/*/run-*/epoch-*.safetensors")

@@ -14,6 +14,8 @@ from meshdex.topics.training.recipe import Sampling
 from meshdex.topics.training.samples import SAMPLES, ever_present_terms, mask, subsample
 from meshdex.topics.training.wordnet import DEBIAN_FOLDER, read_synonyms
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_samples_are_every_order_masked_or_not_and_augmented_or_not():
     document = Document("1", "Flu masks", "Flu spreads.", ("cloth",))

@@ -20,6 +20,8 @@ from meshdex.topics.model_folder import SHIPPED
 from meshdex_client.errors import InputError
 from meshdex_client.records import Document
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = {
     "Treatment": Document(
         "1",

@@ -10,6 +10,8 @@ from meshdex.vocabulary.download import download_release
 from meshdex_client.errors import InputError, NotFoundError, StorageError, UnavailableError
 from tests.corpus.made_up import DESCRIPTORS, MESH_XML
 
+pytestmark = pytest.mark.slow
+
 XML = MESH_XML.encode()
 PACKED = gzip.compress(XML)
 PAGE = b"<!DOCTYPE html><html><body>Page not found</body></html>"
@@ -103,7 +105,7 @@ def test_bad_arguments(serve, tmp_path):
     with pytest.raises(InputError, match="must start with https"):
         download_release(2026, tmp_path, base_url=tmp_path.as_uri())
     with pytest.raises(InputError, match="not a valid URL"):
-        download_release(2026, tmp_path, base_url=f"{base_url}two words")
+        download_release(2026, tmp_path, base_url=f"{base_url}two\nlines")
     (tmp_path / "file").touch()
     with pytest.raises(StorageError, match="can't save"):
         download_release(2026, tmp_path / "file", base_url=base_url)

@@ -237,12 +237,14 @@ class Outcome(_message.Message):
     def __init__(self, descriptor_id: _Optional[str] = ..., descriptor_name: _Optional[str] = ..., method: _Optional[str] = ..., threshold: _Optional[float] = ..., documents: _Optional[int] = ..., assigned: _Optional[int] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class ReindexSummary(_message.Message):
-    __slots__ = ("run", "outcomes")
+    __slots__ = ("run", "outcomes", "resumes")
     RUN_FIELD_NUMBER: _ClassVar[int]
     OUTCOMES_FIELD_NUMBER: _ClassVar[int]
+    RESUMES_FIELD_NUMBER: _ClassVar[int]
     run: int
     outcomes: _containers.RepeatedCompositeFieldContainer[Outcome]
-    def __init__(self, run: _Optional[int] = ..., outcomes: _Optional[_Iterable[_Union[Outcome, _Mapping]]] = ...) -> None: ...
+    resumes: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, run: _Optional[int] = ..., outcomes: _Optional[_Iterable[_Union[Outcome, _Mapping]]] = ..., resumes: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class Job(_message.Message):
     __slots__ = ("id", "state", "done", "total", "created", "finished", "error", "error_kind", "summary")

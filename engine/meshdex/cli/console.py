@@ -1,13 +1,10 @@
 """Messages and progress, on standard error."""
 
 import sys
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
-Advance = Callable[[int, int | None], None]
-
-_SECONDS_BETWEEN_LOG_LINES = 15
+from meshdex.progress import Progress, progress_in_lines
 
 
 def say(message: str) -> None:
@@ -20,10 +17,10 @@ def counted(count: int, noun: str) -> str:
 
 
 @contextmanager
-def progress(description: str, *, quiet: bool = False) -> Iterator[Advance]:
+def progress(description: str, *, quiet: bool = False) -> Iterator[Progress]:
     """Yields a function of (done, total or None): a bar on a terminal, else a line now and then."""
     if quiet or not sys.stderr.isatty():
-        yield _log_lines(description)
+        yield progress_in_lines(description, say)
         return
     from rich import progress as bars
     from rich.console import Console
@@ -40,15 +37,3 @@ def progress(description: str, *, quiet: bool = False) -> Iterator[Advance]:
     ) as bar:
         task = bar.add_task(description, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
-
-
-def _log_lines(description: str) -> Advance:
-    last = time.monotonic()
-
-    def advance(done: int, total: int | None) -> None:
-        nonlocal last
-        if time.monotonic() - last >= _SECONDS_BETWEEN_LOG_LINES:
-            last = time.monotonic()
-            say(f"{description}: {done:,}" + (f" of {total:,}" if total else ""))
-
-    return advance

@@ -7,9 +7,9 @@ import typer
 from meshdex.cli import options
 from meshdex.cli.console import counted, progress, say
 from meshdex.cli.inputs import Inputs
-from meshdex.cli.opening import open_index, qdrant_server
-from meshdex.cli.output import Format, choose_format
-from meshdex.cli.rows import write_records
+from meshdex.cli.opening import Access, Target, qdrant_server
+from meshdex.cli.output import Output
+from meshdex.export.tables import Format
 from meshdex_client.errors import InputError
 from meshdex_client.records import Deletion, Document
 from meshdex_client.results import Assignment, IngestResult, Match
@@ -18,6 +18,7 @@ _WORTH_OPTIMIZING = 10_000
 
 
 def ingest(
+    context: typer.Context,
     files: options.FilesArgument,
     index: options.IndexOption = options.DEFAULT_INDEX,
     server: options.ServerOption = None,
@@ -40,8 +41,9 @@ def ingest(
     records = inputs.records(files)
     qdrant = qdrant_server(qdrant_url, qdrant_api_key, qdrant_shards, qdrant_replicas)
     settings = {"encoder": encoder, "precision": precision, "device": device, "qdrant": qdrant}
+    target = Target.of(context, index, server)
     with (
-        open_index(index, server, create=True, **settings) as opened,
+        target.open(Access.CREATE, **settings) as opened,
         progress("Ingesting") as advance,
     ):
         done = 0
@@ -59,12 +61,13 @@ def ingest(
         f"{getattr(summary, status):,} {status}" for status in statuses if getattr(summary, status)
     ]
     say(f"Documents: {', '.join(counts) or 'none added'}.")
-    if summary.added >= _WORTH_OPTIMIZING and not (server or qdrant):
+    if summary.added >= _WORTH_OPTIMIZING and not (target.server or qdrant):
         say("Run `meshdex optimize` to make searches faster.")
     inputs.finish()
 
 
 def search(
+    context: typer.Context,
     text: Annotated[str, typer.Argument(help="A descriptor's name or id, or free text.")],
     limit: Annotated[
         int | None,
@@ -85,23 +88,26 @@ def search(
     format: options.FormatOption = None,
 ) -> None:
     """Rank documents by their best sentence."""
-    kind = choose_format(output, format)
-    with open_index(index, server, encoder=encoder, device=device) as opened:
+    out = Output(output, format)
+    limit = limit or (10 if threshold is None else None)
+    access = Access.READ if exact or limit is None else Access.WRITE_IF_FREE
+    with Target.of(context, index, server).open(access, encoder=encoder, device=device) as opened:
         matches = opened.search(
             text,
-            limit=limit or (10 if threshold is None else None),
+            limit=limit,
             threshold=threshold,
             year_from=year_from,
             year_to=year_to,
             headings=heading or (),
             exact=exact,
         )
-    write_records(matches, Match, output, kind, ("document_id", "score", "year", "sentence"))
+    out.records(matches, Match, ("document_id", "score", "year", "sentence"))
     if not matches:
         say("No document matches.")
 
 
 def export(
+    context: typer.Context,
     what: Annotated[str, typer.Argument(help="documents or assignments.")] = "documents",
     descriptor: Annotated[
         str | None, typer.Option(help="Only this descriptor's assignments.")
@@ -113,27 +119,29 @@ def export(
     format: options.FormatOption = None,
 ) -> None:
     """Write out the documents, in a form that `ingest` reads, or the assignments."""
-    if what not in ("documents", "assignments") or (descriptor and what == "documents"):
+    if what not in ("documents", "assignments") or (descriptor is not None and what == "documents"):
         raise InputError("Export `documents` or `assignments`; --descriptor goes with assignments.")
-    default = Format.JSONL if what == "documents" and output is None else None
-    kind = choose_format(output, format or default)
-    with open_index(index, server) as opened:
+    if document is not None and not document.strip():
+        raise InputError("--document is empty. Give an id, or leave it out to export them all.")
+    out = Output(output, format, on_screen=Format.JSONL if what == "documents" else None)
+    with Target.of(context, index, server).open(Access.READ) as opened:
         if what == "assignments":
             rows = opened.assignments(descriptor=descriptor, document_id=document)
-            write_records(rows, Assignment, output, kind)
+            out.records(rows, Assignment)
         else:
             found = [opened.get(document)] if document else opened.documents()
-            write_records(found, Document, output, kind, ("id", "year", "title"))
+            out.records(found, Document, ("id", "year", "title"))
 
 
 def delete(
+    context: typer.Context,
     ids: Annotated[list[str], typer.Argument(metavar="ID...", help="The documents' ids.")],
     index: options.IndexOption = options.DEFAULT_INDEX,
     server: options.ServerOption = None,
 ) -> None:
     """Remove documents, with their assignments."""
     results: list[IngestResult] = []
-    with open_index(index, server) as opened:
+    with Target.of(context, index, server).open(Access.WRITE) as opened:
         summary = opened.ingest(map(Deletion, dict.fromkeys(ids)), on_result=results.append)
     say(f"Deleted {counted(summary.deleted, 'document')}.")
     if absent := [result.document_id for result in results if result.status != "deleted"]:

@@ -6,15 +6,15 @@ from dataclasses import asdict
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from meshdex.cli import options
 from meshdex.cli.console import counted, say
 from meshdex.cli.inputs import Inputs
-from meshdex.cli.opening import open_index
-from meshdex.cli.output import Row, choose_format, write_record, write_rows
+from meshdex.cli.opening import Access, AnyIndex, Target
+from meshdex.cli.output import Output
 from meshdex.evaluation.measures import (
     Counts,
     Pair,
@@ -22,12 +22,10 @@ from meshdex.evaluation.measures import (
     evaluate_rankings,
     pair_of,
 )
-from meshdex_client.errors import IndexInUseError, InputError, NotFoundError
+from meshdex.export.tables import Row
+from meshdex_client.errors import InputError, NotFoundError
 from meshdex_client.records import Descriptor
 from meshdex_client.results import Match
-
-if TYPE_CHECKING:
-    from meshdex.index import Index
 
 
 class Only(StrEnum):
@@ -38,6 +36,7 @@ class Only(StrEnum):
 
 
 def evaluate(
+    context: typer.Context,
     gold: Annotated[
         Path,
         typer.Option(
@@ -71,17 +70,18 @@ def evaluate(
 
     If there is an index, its vocabulary lets one side use names and the other ids.
     """
-    kind = choose_format(output, format)
+    out = Output(output, format, reads=[gold, results])
     if calibration and (ranking or per_descriptor):
         raise InputError("--calibration goes with neither --ranking nor --per-descriptor.")
     if ranking and results is None:
         raise InputError("--ranking needs a file that `meshdex rank` wrote.")
     inputs, scope = Inputs(), set(only or ())
     with ExitStack() as stack:
-        needed = results is None or Only.SINCE_INTRODUCED in scope
+        target = Target.of(context, index, server)
+        needed = target.is_named or results is None or Only.SINCE_INTRODUCED in scope
         lookup = _Lookup(None)
-        with suppress(*(() if needed else (NotFoundError, IndexInUseError))):
-            lookup = _Lookup(stack.enter_context(open_index(index, server)))
+        with suppress(*(() if needed else (NotFoundError,))):
+            lookup = _Lookup(stack.enter_context(target.open(Access.READ)))
         truth = [(p.document_id, lookup.descriptor(p.descriptor).id) for p in inputs.pairs(gold)]
         found = lookup.results(inputs, results)
         found, truth = _narrow(found, truth, scope, lookup)
@@ -94,18 +94,18 @@ def evaluate(
             {"descriptor_id": key, "descriptor": lookup.names[key], **row}
             for key, row in by_descriptor.items()
         ]
-        write_rows(rows, list(rows[0]), output, kind)
+        out.rows(rows, list(rows[0]))
     elif calibration:
-        write_rows(bands, ("lowest", "assigned", "predicted", "observed"), output, kind)
+        out.rows(bands, ("lowest", "assigned", "predicted", "observed"))
     else:
-        write_record(overall, output, kind)
+        out.record(overall)
     inputs.finish()
 
 
 class _Lookup:
     """Gives descriptors and years from an index, where there is one that knows them."""
 
-    def __init__(self, index: "Index | None") -> None:
+    def __init__(self, index: AnyIndex | None) -> None:
         self._index = index
         self.names: dict[str, str] = {}
         self.descriptor = cache(self._descriptor)

@@ -7,29 +7,34 @@ import typer
 
 from meshdex.cli import options
 from meshdex.cli.console import progress, say
-from meshdex.cli.opening import open_index, qdrant_server
-from meshdex.cli.output import choose_format, write_record
+from meshdex.cli.opening import Access, Target, qdrant_server
+from meshdex.cli.output import Output
 
 
 def info(
+    context: typer.Context,
     index: options.IndexOption = options.DEFAULT_INDEX,
     server: options.ServerOption = None,
     output: options.OutputOption = None,
     format: options.FormatOption = None,
 ) -> None:
     """Show what the index holds."""
-    kind = choose_format(output, format)
-    with open_index(index, server) as opened:
-        write_record(asdict(opened.info()), output, kind)
+    out = Output(output, format)
+    with Target.of(context, index, server).open(Access.READ) as opened:
+        out.record(asdict(opened.info()))
 
 
 def check(
+    context: typer.Context,
     repair: Annotated[bool, typer.Option("--repair", help="Mend what can be mended.")] = False,
     index: options.IndexOption = options.DEFAULT_INDEX,
 ) -> None:
-    """Check that the catalog is sound and that Qdrant agrees with it."""
-    with open_index(index) as opened:
-        report = opened.check(repair=repair)
+    """Check that the catalog is sound and that every vector in Qdrant agrees with it."""
+    with (
+        Target.of(context, index).open_local(Access.WRITE) as opened,
+        progress("Checking") as advance,
+    ):
+        report = opened.check(repair=repair, progress=advance)
     for problem in report.repaired:
         print(f"Repaired: {problem}")
     for problem in report.problems:
@@ -40,15 +45,16 @@ def check(
     print("The index is sound.")
 
 
-def optimize(index: options.IndexOption = options.DEFAULT_INDEX) -> None:
+def optimize(context: typer.Context, index: options.IndexOption = options.DEFAULT_INDEX) -> None:
     """Build the search graph and reclaim space, after a large ingest."""
-    with open_index(index) as opened:
+    with Target.of(context, index).open_local(Access.WRITE) as opened:
         say("Optimizing. This takes minutes for a million sentences.")
         opened.optimize()
     say("Optimized.")
 
 
 def rebuild(
+    context: typer.Context,
     encoder: options.EncoderOption = None,
     precision: options.PrecisionOption = None,
     device: options.DeviceOption = "cpu",
@@ -66,7 +72,10 @@ def rebuild(
     The index stays as it was until the new vectors are complete. Run it again to resume.
     """
     qdrant = qdrant_server(qdrant_url, qdrant_api_key, qdrant_shards, qdrant_replicas)
-    with open_index(index, device=device) as opened, progress("Encoding") as advance:
+    with (
+        Target.of(context, index).open_local(Access.WRITE, device=device) as opened,
+        progress("Encoding") as advance,
+    ):
         opened.rebuild(
             encoder=encoder, precision=precision, qdrant=qdrant, embedded=embedded, progress=advance
         )

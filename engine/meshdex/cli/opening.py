@@ -1,26 +1,108 @@
-"""Open the index that a command works on: a folder, or a server's."""
+"""Choose the index that a command works on, a folder or a server's, and open it."""
 
+import os
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from enum import Enum, auto
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Protocol
 
-from meshdex_client.errors import InputError
+import typer
+
+from meshdex_client.errors import IndexInUseError, InputError
+from meshdex_client.records import Descriptor, Document
+from meshdex_client.results import (
+    Assignment,
+    IndexInfo,
+    IngestSummary,
+    Match,
+    Ranking,
+    ReindexSummary,
+    VocabularyDiff,
+)
 
 if TYPE_CHECKING:
     from meshdex.index import Index
-    from meshdex.operations.placement import QdrantServer
+    from meshdex.maintenance.placement import QdrantServer
 
 
-def open_index(
-    folder: Path, server: str | None = None, *, create: bool = False, **options: Any
-) -> "Index":
-    if server:
-        from meshdex.cli.remote import RemoteIndex
+class AnyIndex(Protocol):
+    """What an Index and a server's client both do. A test holds their parameters alike."""
 
-        # It has every method that the commands with --server use.
-        return cast("Index", RemoteIndex(server, **options))
-    from meshdex.index import Index
+    def ingest(self, *given: Any, **options: Any) -> IngestSummary: ...
+    def get(self, document_id: str) -> Document: ...
+    def documents(self) -> Iterator[Document]: ...
+    def search(self, *given: Any, **options: Any) -> list[Match]: ...
+    def load_vocabulary(self, *given: Any, **options: Any) -> VocabularyDiff: ...
+    def add_descriptors(self, descriptors: list[Descriptor]) -> list[Descriptor]: ...
+    def descriptor(self, name: str) -> Descriptor: ...
+    def descriptors(self) -> list[Descriptor]: ...
+    def vocabulary_diff(self) -> VocabularyDiff: ...
+    def reindex(self, *given: Any, **options: Any) -> ReindexSummary: ...
+    def assignments(self, *given: Any, **options: Any) -> Iterator[Assignment]: ...
+    def rank(self, *given: Any, **options: Any) -> Iterator[Ranking]: ...
+    def suggest(self, *given: Any, **options: Any) -> Iterator[Ranking]: ...
+    def info(self) -> IndexInfo: ...
 
-    return Index(folder, create=create, **options)
+
+class Access(Enum):
+    READ = auto()
+    # For reads that are quicker with the lock: they can use Qdrant, and keep the terms' vectors.
+    WRITE_IF_FREE = auto()
+    WRITE = auto()
+    CREATE = auto()
+
+
+@dataclass(frozen=True)
+class Target:
+    """`is_named` is false only for the default folder, which a few commands can do without."""
+
+    folder: Path
+    server: str | None
+    is_named: bool
+
+    @classmethod
+    def of(cls, context: typer.Context, folder: Path, server: str | None = None) -> "Target":
+        """A flag beats a variable. An empty flag, as from a script's unset variable, is refused."""
+        index_from, server_from = (
+            source.name if (source := context.get_parameter_source(name)) else "DEFAULT"
+            for name in ("index", "server")
+        )
+        if index_from == "COMMANDLINE":
+            if server and server_from == "COMMANDLINE":
+                raise InputError("Give either --index or --server, not both.")
+            return cls(folder, None, is_named=True)
+        if server == "":
+            raise InputError("--server is empty. Give its address, or name a folder with --index.")
+        return cls(folder, server, is_named=bool(server) or index_from != "DEFAULT")
+
+    def open(self, access: Access, **options: Any) -> AbstractContextManager[AnyIndex]:
+        if self.server:
+            from meshdex.cli.remote import RemoteIndex
+
+            return RemoteIndex(self.server, **options)
+        return self._open_folder(access, **options)
+
+    def open_local(self, access: Access, **options: Any) -> "Index":
+        """For a command that a server doesn't offer."""
+        if os.environ.get("MESHDEX_SERVER") and not self.is_named:
+            raise InputError(
+                "MESHDEX_SERVER is set, but this command works only on a folder. Name it with "
+                "--index, after stopping any server that holds it."
+            )
+        return self._open_folder(access, **options)
+
+    def _open_folder(self, access: Access, **options: Any) -> "Index":
+        from meshdex.index import Index
+
+        if access is not Access.READ:
+            try:
+                return Index(self.folder, create=access is Access.CREATE, **options)
+            except IndexInUseError:
+                if access is not Access.WRITE_IF_FREE:
+                    raise
+        return Index(self.folder, read_only=True, **options)
 
 
 def qdrant_server(
@@ -30,6 +112,6 @@ def qdrant_server(
         if (shards, replicas) != (1, 1):
             raise InputError("Shards and replicas need --qdrant-url.")
         return None
-    from meshdex.operations.placement import QdrantServer
+    from meshdex.maintenance.placement import QdrantServer
 
     return QdrantServer(url, api_key, shards, replicas)

@@ -5,12 +5,24 @@ from typing import Annotated
 
 import typer
 
-from meshdex.cli.output import Format
+from meshdex.export.tables import Format
+from meshdex_client.errors import InputError
 
 DEFAULT_INDEX = Path("meshdex-index")
 
+
+def _folder(given: str) -> Path:
+    # Path("") is the current folder.
+    if not given:
+        raise InputError("--index is empty. Name the index's folder.")
+    return Path(given)
+
+
 IndexOption = Annotated[
-    Path, typer.Option("--index", envvar="MESHDEX_INDEX", help="The index's folder.")
+    Path,
+    typer.Option(
+        "--index", envvar="MESHDEX_INDEX", parser=_folder, metavar="DIR", help="The index's folder."
+    ),
 ]
 ServerOption = Annotated[
     str | None,
@@ -18,12 +30,12 @@ ServerOption = Annotated[
         "--server",
         envvar="MESHDEX_SERVER",
         metavar="ADDRESS",
-        help="Use the index that this meshdex server holds.",
+        help="Use this meshdex server's index. --index overrides the variable.",
     ),
 ]
 OutputOption = Annotated[
     Path | None,
-    typer.Option("--output", "-o", help="Write here, in the format that the extension names."),
+    typer.Option("--output", "-o", help="Write here, in the extension's format. - is stdout."),
 ]
 FormatOption = Annotated[
     Format | None,

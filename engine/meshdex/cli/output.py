@@ -1,148 +1,88 @@
-"""Write rows of results as a table, TSV, CSV, JSON or JSON Lines."""
+"""Where a command's results go."""
 
-import csv
 import gzip
-import json
+import io
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from enum import StrEnum
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, TextIO
 
-from meshdex_client.errors import InputError
+from meshdex.export.tables import Format, Row, write_record, write_rows
+from meshdex.files.outputs import STANDARD_STREAM, check_outputs, replacing
+from meshdex_client.errors import InputError, StorageError
+from meshdex_client.results import Match
 
-Row = Mapping[str, Any]
-
-_ROWS_PER_TABLE = 500
-# A spreadsheet would run a cell that starts with one of these as a formula.
-_FORMULA_STARTS = ("=", "+", "-", "@")
-
-
-class Format(StrEnum):
-    TABLE = "table"
-    TSV = "tsv"
-    CSV = "csv"
-    JSON = "json"
-    JSONL = "jsonl"
+_READABLE = ("document_id", "descriptor", "score", "sentence")
 
 
-def choose_format(output: Path | None, chosen: Format | None) -> Format:
-    """Call this before the work, so that a bad destination doesn't waste it."""
-    if output is None:
-        return chosen or (Format.TABLE if sys.stdout.isatty() else Format.TSV)
-    check_destination(output)
-    extension = Path(output.name.lower().removesuffix(".gz")).suffix.lstrip(".")
-    by_extension = {kind.value: kind for kind in Format} | {"txt": Format.TSV}
-    if chosen is None and extension not in by_extension:
-        raise InputError(f"{output}: end the name in .tsv, .csv, .json or .jsonl, or use --format.")
-    return chosen or by_extension[extension]
+class Output:
+    """Make one before the work, so that a bad destination is refused before anything is done.
 
+    `reads` are the command's inputs, and `also_writes` its other outputs.
+    """
 
-def check_destination(path: Path) -> None:
-    if path.is_dir():
-        raise InputError(f"{path} is a folder; name a file to write.")
-    if not path.parent.is_dir():
-        raise InputError(f"{path} can't be written: there is no folder {path.parent}.")
-
-
-def write_rows(
-    rows: Iterable[Row],
-    columns: Sequence[str],
-    output: Path | None,
-    kind: Format,
-    *,
-    table_columns: Sequence[str] | None = None,
-) -> None:
-    """Stream `rows`. A table is for reading, so it may show only `table_columns`."""
-    with _destination(output) as stream:
-        if kind is Format.TABLE:
-            _write_table(rows, table_columns or columns, stream)
-        elif kind in (Format.TSV, Format.CSV):
-            delimiter = "\t" if kind is Format.TSV else ","
-            writer = csv.writer(stream, delimiter=delimiter, lineterminator="\n")
-            writer.writerow(map(_spreadsheet_cell, columns))
-            writer.writerows(
-                [_spreadsheet_cell(row[name], name) for name in columns] for row in rows
+    def __init__(
+        self,
+        path: Path | None,
+        chosen: Format | None,
+        *,
+        reads: Iterable[Path | None] = (),
+        also_writes: Iterable[Path | None] = (),
+        on_screen: Format | None = None,
+    ) -> None:
+        self._path = path or STANDARD_STREAM
+        check_outputs([self._path, *also_writes], reads)
+        self.is_standard = self._path == STANDARD_STREAM
+        if self.is_standard:
+            self.format = (
+                chosen or on_screen or (Format.TABLE if sys.stdout.isatty() else Format.TSV)
             )
         else:
-            lines = (_json({name: row[name] for name in columns}) for row in rows)
-            if kind is Format.JSONL:
-                stream.writelines(f"{line}\n" for line in lines)
-            else:
-                stream.write("[")
-                stream.writelines(f"{',' * (i > 0)}\n{line}" for i, line in enumerate(lines))
-                stream.write("\n]\n")
+            self.format = chosen or _format_of(self._path)
+
+    def rows(
+        self, rows: Iterable[Row], columns: Sequence[str], in_table: Sequence[str] | None = None
+    ) -> None:
+        with self._open() as stream:
+            write_rows(rows, columns, stream, self.format, table_columns=in_table)
+
+    def record(self, record: Row) -> None:
+        with self._open() as stream:
+            write_record(record, stream, self.format)
+
+    def records(
+        self, records: Iterable[Any], shape: type, in_table: Sequence[str] | None = None
+    ) -> None:
+        """Dataclasses of one `shape`, a column per field."""
+        columns = [field.name for field in fields(shape)]
+        rows = ({name: getattr(record, name) for name in columns} for record in records)
+        self.rows(rows, columns, in_table or (_READABLE if issubclass(shape, Match) else None))
+
+    @contextmanager
+    def _open(self) -> Iterator[TextIO]:
+        if self.is_standard:
+            yield sys.stdout
+            return
+        try:
+            with replacing(self._path) as file, ExitStack() as stack:
+                packed: Any = file
+                if self._path.suffix.lower() == ".gz":
+                    packed = stack.enter_context(gzip.GzipFile("", "wb", fileobj=file))
+                text = io.TextIOWrapper(packed, encoding="utf-8", newline="")
+                # Closing it would close the file before that has been put in place.
+                stack.callback(text.detach)
+                yield text
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise StorageError(f"{self._path} can't be written: {error.strerror}.") from error
 
 
-def write_record(record: Row, output: Path | None, kind: Format) -> None:
-    """One record: an object in JSON, and a line per field in a table."""
-    if kind in (Format.JSON, Format.JSONL):
-        with _destination(output) as stream:
-            stream.write(f"{_json(record)}\n")
-    else:
-        rows = [{"field": name, "value": value} for name, value in record.items()]
-        write_rows(rows, ("field", "value"), output, kind)
-
-
-@contextmanager
-def _destination(output: Path | None) -> Iterator[TextIO]:
-    """A failure part-way leaves an existing file as it was."""
-    if output is None:
-        yield sys.stdout
-        return
-    replaceable = not output.is_symlink() and (output.is_file() or not output.exists())
-    draft = output.with_name(f".{output.name}.partial") if replaceable else output
-    opener: Any = gzip.open if output.suffix.lower() == ".gz" else open
-    try:
-        with opener(draft, "wt", encoding="utf-8", newline="") as stream:
-            yield stream
-        if replaceable:
-            draft.replace(output)
-    finally:
-        if replaceable:
-            draft.unlink(missing_ok=True)
-
-
-def _json(record: Row) -> str:
-    return json.dumps(record, ensure_ascii=False)
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, float):
-        return f"{value:.6f}"
-    if isinstance(value, tuple | list):
-        value = "; ".join(map(str, value))
-    return "" if value is None else " ".join(str(value).split())
-
-
-def _spreadsheet_cell(value: Any, column: str = "") -> str:
-    # A row stays on one line, except where line breaks mark an abstract's sections.
-    cell = value if column == "abstract" else _cell(value)
-    is_text = not isinstance(value, int | float)
-    return f"'{cell}" if is_text and cell.lstrip("'").startswith(_FORMULA_STARTS) else cell
-
-
-def _write_table(rows: Iterable[Row], columns: Sequence[str], stream: TextIO) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
-
-    from meshdex.arrays import batched
-
-    def shown(value: Any) -> Text:
-        cell = f"{value:.3f}" if isinstance(value, float) else _cell(value)
-        # Control characters in a record must not drive the terminal.
-        return Text("".join(filter(str.isprintable, cell)))
-
-    console = Console(file=stream, width=None if stream.isatty() else 160)
-    for page in batched(rows, _ROWS_PER_TABLE):
-        headers = [
-            Column(shown(name), overflow="fold", no_wrap=name.endswith(("id", "score", "year")))
-            for name in columns
-        ]
-        table = Table(*headers, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-        for row in page:
-            table.add_row(*(shown(row[name]) for name in columns))
-        console.print(table)
+def _format_of(path: Path) -> Format:
+    extension = Path(path.name.lower().removesuffix(".gz")).suffix.lstrip(".")
+    by_extension = {kind.value: kind for kind in Format} | {"txt": Format.TSV}
+    if extension not in by_extension:
+        raise InputError(f"{path}: end the name in .tsv, .csv, .json or .jsonl, or use --format.")
+    return by_extension[extension]

@@ -1,5 +1,7 @@
 """The `reindex` command."""
 
+import heapq
+from operator import attrgetter
 from pathlib import Path
 from typing import Annotated
 
@@ -8,16 +10,19 @@ import typer
 from meshdex.cli import options
 from meshdex.cli.console import counted, progress, say
 from meshdex.cli.inputs import Inputs
-from meshdex.cli.opening import open_index
-from meshdex.cli.output import choose_format
-from meshdex.cli.rows import write_records
+from meshdex.cli.opening import Access, Target
+from meshdex.cli.output import Output
+from meshdex.methods.registry import ASSIGNING, WEAK_LABELLING, help_for
+from meshdex_client.errors import StorageError
 from meshdex_client.records import Descriptor
 from meshdex_client.results import Assignment, ReindexSummary
 
 _MOST_NAMED = 3
+_EXPORT = "`meshdex export assignments` lists all that the index holds."
 
 
 def reindex(
+    context: typer.Context,
     descriptors: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Apply these, and add them to the vocabulary."),
@@ -29,9 +34,7 @@ def reindex(
     everything: Annotated[
         bool, typer.Option("--all", help="Redo every followed descriptor.")
     ] = False,
-    method: Annotated[
-        str | None, typer.Option(help="calibrated (the default), sentmax, weak or occurrence.")
-    ] = None,
+    method: Annotated[str | None, typer.Option(help=help_for(ASSIGNING))] = None,
     threshold: Annotated[
         str | None,
         typer.Option(
@@ -49,14 +52,17 @@ def reindex(
     ] = None,
     ratio: Annotated[str | None, typer.Option(help="For weak: 1:1 (the default) or 1:3.")] = None,
     weak_labels: Annotated[
-        str | None, typer.Option(help="For weak: sentmax (the default) or occurrence.")
+        str | None, typer.Option(help=f"For weak: {help_for(WEAK_LABELLING)}")
     ] = None,
     exhaustive: Annotated[
         bool,
         typer.Option("--exhaustive", help="For calibrated: score every pair, not only candidates."),
     ] = False,
     report: Annotated[
-        Path | None, typer.Option(metavar="FILE.html", help="Write a page for review.")
+        Path | None,
+        typer.Option(
+            metavar="FILE.html", help="Write a page with the evidence for each descriptor."
+        ),
     ] = None,
     strict: options.StrictOption = False,
     index: options.IndexOption = options.DEFAULT_INDEX,
@@ -69,9 +75,10 @@ def reindex(
     """Assign descriptors to the stored documents, and list the assignments made.
 
     With no descriptors named, it does what is due: those that a release added or changed, over the
-    whole corpus, and those already followed, over the documents ingested since.
+    whole corpus, and those already followed, over the documents ingested since. A descriptor keeps
+    its method and options from one re-index to the next, until others are given.
     """
-    kind = choose_format(output, format)
+    out = Output(output, format, reads=[descriptors, gold], also_writes=[report])
     inputs = Inputs(strict=strict)
     wanted = None
     if descriptors or descriptor:
@@ -80,7 +87,9 @@ def reindex(
             *map(Descriptor, descriptor or ()),
         ]
     labels = [(pair.document_id, pair.descriptor) for pair in inputs.pairs(gold)] if gold else None
-    with open_index(index, server, encoder=encoder, device=device) as opened:
+    with Target.of(context, index, server).open(
+        Access.WRITE, encoder=encoder, device=device
+    ) as opened:
         with progress("Re-indexing") as advance:
             summary = opened.reindex(
                 wanted,
@@ -96,7 +105,13 @@ def reindex(
                 report=report,
                 progress=advance,
             )
-        write_records(opened.assignments(run=summary.run), Assignment, output, kind)
+        runs = (opened.assignments(run=run) for run in (*summary.resumes, summary.run))
+        try:
+            out.records(
+                heapq.merge(*runs, key=attrgetter("descriptor_id", "document_id")), Assignment
+            )
+        except StorageError as error:
+            raise StorageError(f"{error} The assignments are stored. {_EXPORT}") from error
     _summarize(summary)
     inputs.finish()
 
@@ -115,8 +130,14 @@ def _ratio(text: str | None) -> int | None:
 
 
 def _summarize(summary: ReindexSummary) -> None:
+    if summary.resumes:
+        say(
+            "This run finished an interrupted one. The list includes what that one stored, but "
+            f"the figures below and the report do not. {_EXPORT}"
+        )
     if not summary.outcomes:
         say("Nothing is due. --descriptors FILE applies others, and --all redoes those followed.")
+        say(_EXPORT)
         return
     warned: dict[str, list[str]] = {}
     for outcome in summary.outcomes:

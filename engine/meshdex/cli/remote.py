@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from meshdex_client import Client, InputError, ReindexSummary
 
 if TYPE_CHECKING:
-    from meshdex.operations.placement import QdrantServer
+    from meshdex.maintenance.placement import QdrantServer
 
 
 class RemoteIndex(Client):

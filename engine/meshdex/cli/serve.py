@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from meshdex.cli import options
-from meshdex.cli.opening import open_index, qdrant_server
+from meshdex.cli.opening import Target, qdrant_server
 
 
 class Level(StrEnum):
@@ -22,6 +22,7 @@ def _option(name: str, help: str, **checks: Any) -> Any:
 
 
 def serve(
+    context: typer.Context,
     index: options.IndexOption = options.DEFAULT_INDEX,
     host: Annotated[str, _option("host", "Any but loopback needs a token.")] = "127.0.0.1",
     port: Annotated[int, _option("port", "0 takes a free one.", min=0, max=65535)] = 50051,
@@ -80,10 +81,16 @@ def serve(
         },
         grace_seconds=grace_seconds,
     )
+    from meshdex.index import Index
     from meshdex.service import serving, telemetry
 
     qdrant = qdrant_server(qdrant_url, qdrant_api_key, qdrant_shards, qdrant_replicas)
     telemetry.log_as_json(log_level)
-    setup = {"encoder": encoder, "precision": precision, "device": device, "qdrant": qdrant}
-    with open_index(index, None, create=True, **setup) as opened:
+    setup: dict[str, Any] = {
+        "encoder": encoder,
+        "precision": precision,
+        "device": device,
+        "qdrant": qdrant,
+    }
+    with Index(Target.of(context, index).folder, **setup) as opened:
         serving.serve(opened, settings)

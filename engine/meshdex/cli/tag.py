@@ -16,7 +16,8 @@ from meshdex.cli.options import (
     OutputOption,
     StrictOption,
 )
-from meshdex.cli.output import Format, Row, choose_format, write_rows
+from meshdex.cli.output import Output
+from meshdex.export.tables import Format, Row
 from meshdex_client.results import Tagging
 
 ModelOption = Annotated[
@@ -38,7 +39,8 @@ def tag(
 
     CSV output is BioCreative's submission format. No index is needed.
     """
-    kind = choose_format(output, output_format)
+    out = Output(output, output_format, reads=[*files, model])
+    kind = out.format
     inputs = Inputs(strict=strict, columns=column)
     documents = inputs.documents(files)
 
@@ -53,7 +55,7 @@ def tag(
                 advance(count, None)
                 yield _row(tagging, kind)
 
-        write_rows(rows(), list(header), output, kind)
+        out.rows(rows(), list(header))
     inputs.finish()
 
 

@@ -14,7 +14,7 @@ import typer
 
 from meshdex.cli.console import counted, say
 from meshdex.cli.options import FormatOption, OutputOption
-from meshdex.cli.output import choose_format, write_rows
+from meshdex.cli.output import Output
 from meshdex_client.errors import ModelError
 
 if TYPE_CHECKING:
@@ -102,15 +102,15 @@ def evaluate(
     output_format: FormatOption = None,
 ) -> None:
     """Score the single models, each level of bagging, the ensemble and the student."""
-    kind = choose_format(output, output_format)
     with _open(name, data, work, begun=True) as run:
         from meshdex.topics.training.report import report
 
+        out = Output(output, output_format, reads=[Path(name), *run.data_files])
         scored = report(run, _Progress(), test=split is Split.TEST)
     rows = [{"model": model, **asdict(scores)} for model, scores in scored]
     if split is Split.TEST:
         rows += [row.model_dump() | {"hamming_loss": None} for row in run.recipe.published]
-    write_rows(rows, list(rows[0]), output, kind)
+    out.rows(rows, list(rows[0]))
 
 
 class _Progress:

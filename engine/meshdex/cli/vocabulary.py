@@ -11,9 +11,8 @@ import typer
 from meshdex.cli import options
 from meshdex.cli.console import counted, say
 from meshdex.cli.inputs import Inputs
-from meshdex.cli.opening import open_index
-from meshdex.cli.output import choose_format, write_record
-from meshdex.cli.rows import write_records
+from meshdex.cli.opening import Access, Target
+from meshdex.cli.output import Output
 from meshdex_client.errors import InputError
 from meshdex_client.records import Descriptor
 from meshdex_client.results import Change, VocabularyDiff
@@ -25,6 +24,7 @@ _FILE_HELP = "NLM's XML or ASCII, JSON Lines, CSV, TSV, or a list of names."
 
 @app.command()
 def load(
+    context: typer.Context,
     file: Annotated[Path | None, typer.Argument(help=_FILE_HELP)] = None,
     year: Annotated[int | None, typer.Option(help="Download this year's MeSH from NLM.")] = None,
     base_url: Annotated[
@@ -39,7 +39,7 @@ def load(
     """Load a release, and say what it changes."""
     if (file is None) == (year is None):
         raise InputError("Give either a file or --year.")
-    inputs = Inputs(strict=strict)
+    inputs, target = Inputs(strict=strict), Target.of(context, index, server)
     with tempfile.TemporaryDirectory() as downloads:
         if file is None:
             from meshdex.vocabulary.download import NLM_BASE_URL, download_release
@@ -49,7 +49,7 @@ def load(
             file = download_release(year, Path(downloads), base_url=base_url or NLM_BASE_URL)
         descriptors = inputs.descriptors(file)
     name = release or file.name.partition(".")[0]
-    with open_index(index, server, create=True) as opened:
+    with target.open(Access.CREATE) as opened:
         changes = opened.load_vocabulary(descriptors, release=name, partial=inputs.any_bad)
         pending = opened.info().pending
     say(_summary(changes))
@@ -62,6 +62,7 @@ def load(
 
 @app.command()
 def add(
+    context: typer.Context,
     file: Annotated[Path, typer.Argument(help=_FILE_HELP)],
     strict: options.StrictOption = False,
     index: options.IndexOption = options.DEFAULT_INDEX,
@@ -70,7 +71,7 @@ def add(
     """Add your own descriptors or synonyms, which later releases leave alone, and follow them."""
     inputs = Inputs(strict=strict)
     descriptors = inputs.descriptors(file)
-    with open_index(index, server, create=True) as opened:
+    with Target.of(context, index, server).open(Access.CREATE) as opened:
         added = opened.add_descriptors(descriptors)
         say(f"Following {counted(len(added), 'descriptor')}. {_due(opened.info().pending)}")
     inputs.finish()
@@ -78,33 +79,36 @@ def add(
 
 @app.command()
 def remove(
+    context: typer.Context,
     name: Annotated[str, typer.Argument(help="A descriptor's name or id.")],
     index: options.IndexOption = options.DEFAULT_INDEX,
 ) -> None:
     """Stop following a descriptor, and delete its assignments and what you added to it."""
-    with open_index(index) as opened:
+    with Target.of(context, index).open_local(Access.WRITE) as opened:
         descriptor = opened.descriptor(name)
-        opened.remove_descriptor(descriptor.id)
+        opened.remove_descriptor(name)
     say(f"No longer following {descriptor.name}.")
 
 
 @app.command()
 def diff(
+    context: typer.Context,
     index: options.IndexOption = options.DEFAULT_INDEX,
     server: options.ServerOption = None,
     output: options.OutputOption = None,
     format: options.FormatOption = None,
 ) -> None:
     """List what the last release added, renamed, changed and retired."""
-    kind = choose_format(output, format)
-    with open_index(index, server) as opened:
+    out = Output(output, format)
+    with Target.of(context, index, server).open(Access.READ) as opened:
         changes = opened.vocabulary_diff()
     say(_summary(changes))
-    write_records(changes.changes, Change, output, kind)
+    out.records(changes.changes, Change)
 
 
 @app.command()
 def show(
+    context: typer.Context,
     name: Annotated[
         str | None, typer.Argument(help="An id, a name, a former name or an entry term.")
     ] = None,
@@ -114,14 +118,12 @@ def show(
     format: options.FormatOption = None,
 ) -> None:
     """Show one descriptor, or list them all."""
-    kind = choose_format(output, format)
-    with open_index(index, server) as opened:
+    out = Output(output, format)
+    with Target.of(context, index, server).open(Access.READ) as opened:
         if name is None:
-            write_records(
-                opened.descriptors(), Descriptor, output, kind, ("id", "name", "tree_numbers")
-            )
+            out.records(opened.descriptors(), Descriptor, ("id", "name", "tree_numbers"))
         else:
-            write_record(asdict(opened.descriptor(name)), output, kind)
+            out.record(asdict(opened.descriptor(name)))
 
 
 def _summary(changes: VocabularyDiff) -> str:

@@ -1,7 +1,7 @@
 """Documents, and the readers of the files that hold them."""
 
-from meshdex.corpus.checking import check_document
+from meshdex.corpus.checking import check_document, stored_id
 from meshdex.corpus.pairs import Pair, read_pairs
 from meshdex.corpus.reading import read_documents
 
-__all__ = ["Pair", "check_document", "read_documents", "read_pairs"]
+__all__ = ["Pair", "check_document", "read_documents", "read_pairs", "stored_id"]

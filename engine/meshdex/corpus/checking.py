@@ -34,6 +34,14 @@ def check_document(document: Document) -> Document:
     )
 
 
+def stored_id(given: object) -> str:
+    """An id as `ingest` stores it, so that whatever it took finds the document again."""
+    try:
+        return checked_id(given if isinstance(given, str) else str(given))
+    except InputError:
+        return ""  # No document has an id that is too long or is not UTF-8, nor this one.
+
+
 def build_document(
     *,
     id: object,

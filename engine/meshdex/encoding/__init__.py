@@ -1,1 +1,1 @@
-"""Text to unit vectors, with ONNX Runtime."""
+"""From documents to sentences and their vectors."""

@@ -1,1 +1,1 @@
-"""What the document and vocabulary readers share: opening a file and cutting it into records."""
+"""Opening a user's file and cutting it into records, and writing one safely."""

@@ -1,136 +1,144 @@
-"""Work out what re-indexing is due, do it, and store the assignments."""
+"""Carry out a planned re-index: make each pass, store its assignments, and write the report."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import logging
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import asdict, replace
-from sqlite3 import Connection
+from importlib import import_module
+from pathlib import Path
 
 import numpy as np
 
-from meshdex.arrays import batched
-from meshdex.labelling.targets import Pairs
-from meshdex.reindex import calibrated, direct, weak
-from meshdex.reindex.review import Review, Reviewer
-from meshdex.reindex.settings import Settings
+from meshdex.corpus import stored_id
+from meshdex.maintenance.describing import info
+from meshdex.methods.registry import ASSIGNING
+from meshdex.methods.targets import Pairs
+from meshdex.progress import Progress
+from meshdex.reindex.findings import Findings, Gatherer
+from meshdex.reindex.planning import Pass, Plan
+from meshdex.reindex.report import write_report
 from meshdex.reindex.work import Scored, Spill, Work
-from meshdex.store import assignments, descriptors, documents, following
-from meshdex.store.following import Followed
-from meshdex.workspace import Progress, Workspace
-from meshdex_client.errors import InputError
+from meshdex.store import assignments, descriptors, following
+from meshdex.workspace import Workspace
+from meshdex_client._arguments import Reindex
+from meshdex_client.errors import InputError, StorageError
 from meshdex_client.results import Outcome, ReindexSummary
 
-_METHODS: dict[str, Callable[[Work], Iterator[Scored]]] = {
-    "calibrated": calibrated.calibrated,
-    "sentmax": direct.sentmax,
-    "occurrence": direct.occurrence,
-    "weak": weak.weak,
-}
-# Bounds memory. Each pass is committed on its own, so an interrupted job loses only one.
-_DESCRIPTORS_PER_PASS = 500
+logger = logging.getLogger(__name__)
 
 
 def reindex(
-    workspace: Workspace,
-    wanted: Sequence[str] | None,
-    settings: Settings | None,
-    *,
-    gold: Mapping[str, set[str]] | None,
-    exhaustive: bool,
-    reviews: list[Review] | None,
-    progress: Progress,
+    workspace: Workspace, plan: Plan, asked: Reindex, report: Path | None, progress: Progress
 ) -> ReindexSummary:
-    """Apply the `wanted` ids to the whole corpus or, without any, do whatever is pending.
-
-    Without `settings`, each descriptor keeps its own. `reviews`, if given, is filled for a report.
-    """
-    with workspace.catalog.write() as db:
-        passes = _plan(db, wanted, settings)
-        through = documents.last_key(db)
-        total = sum(documents.count(db, after=group[0].through_key) for group in passes)
-        run = assignments.start_run(db)
+    """A pass whose settings can't work changes nothing. Its error is raised after the others."""
     done = 0
 
     def advance(more: int) -> None:
         nonlocal done
         done += more
-        progress(done, total)
+        progress(done, plan.documents_to_score)
 
+    gold = None if asked.gold is None else _by_document(asked.gold)
     outcomes: list[Outcome] = []
-    for number, group in enumerate(passes):
-        chosen = Settings(**group[0].settings or {})
+    findings: list[Findings] = []
+    failures: list[InputError] = []
+    for one in plan.passes:
         with workspace.catalog.read() as db:
-            stored = descriptors.by_ids(db, (followed.descriptor_id for followed in group))
-        found = [stored[followed.descriptor_id].descriptor for followed in group]
-        targets = workspace.targets(found, name_only=chosen.name_only)
-        states, after = [followed.state for followed in group], group[0].through_key
-        work = Work(workspace, targets, chosen, after, through, states, gold, exhaustive, advance)
+            stored = descriptors.by_ids(db, one.ids)
+        found = [stored[descriptor_id].descriptor for descriptor_id in one.ids]
+        work = Work(
+            workspace=workspace,
+            targets=workspace.targets(found, name_only=one.settings.name_only),
+            settings=one.settings,
+            after=one.after,
+            through=plan.through,
+            states=[item.state for item in one.followed],
+            gold=gold,
+            exhaustive=asked.exhaustive,
+            advance=advance,
+        )
+        gatherer = Gatherer(work) if report else None
         try:
-            outcomes += _do(work, group, run, reviews)
-        except InputError:
-            # Settings that can't work must not block every later re-index.
+            made = _make_pass(work, one, plan.run, gatherer)
+        except InputError as error:
             with workspace.catalog.write() as db:
-                stuck = (
-                    item.descriptor_id
-                    for rest in passes[number:]
-                    for item in rest
-                    if item.settings == group[0].settings
-                )
-                following.set_settings(db, stuck, asdict(Settings()))
-            raise
-    return ReindexSummary(run, tuple(sorted(outcomes, key=lambda outcome: outcome.descriptor_id)))
+                following.withdraw(db, one.ids)
+            named = found[0].name + (f" and {len(found) - 1:,} more" if len(found) > 1 else "")
+            failures.append(InputError(f"{error} Nothing was changed for {named}."))
+            continue
+        outcomes += made
+        findings += gatherer.findings(made) if gatherer else ()
+    if failures:
+        raise failures[0]
+
+    with workspace.catalog.write() as db:
+        resumes = assignments.interrupted_runs(db, plan.run) if plan.does_pending else ()
+        assignments.finish_run(db, plan.run, earlier_too=plan.does_pending or asked.everything)
+    outcomes.sort(key=lambda outcome: outcome.descriptor_id)
+    if report:
+        _report(workspace, report, findings, resumed=bool(resumes))
+    return ReindexSummary(plan.run, tuple(outcomes), resumes)
 
 
-def _plan(
-    db: Connection, wanted: Sequence[str] | None, settings: Settings | None
-) -> list[list[Followed]]:
-    """Groups that can share a pass. They are marked as due first, in case of a crash."""
-    ids = following.pending(db) if wanted is None else wanted
-    if wanted is not None:
-        following.follow_afresh(db, wanted)
-    if settings is not None:
-        following.set_settings(db, ids, asdict(settings))
-    followed = following.everything(db)
-    groups: dict[tuple[Settings, int], list[Followed]] = {}
-    for item in (followed[descriptor_id] for descriptor_id in sorted(ids)):
-        groups.setdefault((Settings(**item.settings or {}), item.through_key), []).append(item)
-    return [part for group in groups.values() for part in batched(group, _DESCRIPTORS_PER_PASS)]
+def _by_document(gold: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
+    labels: dict[str, set[str]] = {}
+    for document_id, descriptor in gold:
+        labels.setdefault(stored_id(document_id), set()).add(descriptor)
+    return labels
 
 
-def _do(work: Work, group: list[Followed], run: int, reviews: list[Review] | None) -> list[Outcome]:
-    reviewer = None if reviews is None else Reviewer(work)
-    assigned = np.zeros(len(group), dtype=np.int64)
+def _make_pass(work: Work, one: Pass, run: int, gatherer: Gatherer | None) -> list[Outcome]:
+    method = ASSIGNING[work.settings.method]
+    blocks: Iterator[Scored] = import_module(f"{__package__}.passes.{method.identifier}").score(
+        work
+    )
+    assigned = np.zeros(len(one.followed), dtype=np.int64)
     scored = 0
     with closing(Spill(work.workspace)) as spill:
-        for keys, pairs in _METHODS[work.settings.method](work):
+        for keys, pairs in blocks:
             scored += len(keys)
-            pairs.document = keys[pairs.document]
             passed = pairs[pairs.score >= work.thresholds[pairs.descriptor]]
-            assigned += np.bincount(passed.descriptor, minlength=len(group))
-            spill.append(passed.arrays())
-            if reviewer:
-                reviewer.see(pairs)
+            assigned += np.bincount(passed.descriptor, minlength=len(assigned))
+            spill.append([keys, *passed.arrays()])
+            if gatherer:
+                gatherer.see(keys, pairs)
         with work.workspace.catalog.write() as db:
-            for followed, state in zip(group, work.states, strict=True):
+            for followed, state in zip(one.followed, work.states, strict=True):
                 assignments.clear(db, followed.descriptor_id, work.after, work.through)
                 done = replace(
                     followed, through_key=work.through, settings=asdict(work.settings), state=state
                 )
                 following.advance(db, done)
-            assignments.insert(db, _rows(work, spill), work.settings.method, run)
-
-    outcomes = [
-        Outcome(d.id, d.name, work.settings.method, float(cut), scored, int(count), tuple(warnings))
+            assignments.insert(db, _rows(work, spill), method.name, run)
+    return [
+        Outcome(d.id, d.name, method.name, float(cut), scored, int(count), tuple(warnings))
         for d, cut, count, warnings in zip(
             work.targets.descriptors, work.thresholds, assigned, work.warnings, strict=True
         )
     ]
-    if reviewer and reviews is not None:
-        reviews += reviewer.reviews(outcomes)
-    return outcomes
 
 
 def _rows(work: Work, spill: Spill) -> Iterator[assignments.Row]:
-    ids = [descriptor.id for descriptor in work.targets.descriptors]
-    for arrays in spill:
-        for key, descriptor, score, sentence, term, heading in Pairs(*arrays).rows():
-            yield ids[descriptor], score, sentence, work.targets.term(term), heading, key
+    for keys, *arrays in spill:
+        for pair in Pairs(*arrays).rows():
+            yield assignments.Row(
+                descriptor_id=work.targets.descriptors[pair.descriptor].id,
+                score=pair.score,
+                sentence=pair.sentence,
+                term=work.targets.term(pair.term),
+                heading=pair.heading,
+                document_key=int(keys[pair.document]),
+            )
+
+
+def _report(workspace: Workspace, path: Path, findings: list[Findings], *, resumed: bool) -> None:
+    if not findings and path.is_file():
+        logger.info("Nothing was re-indexed, so the report %s stays as it was.", path)
+        return
+    try:
+        write_report(path, findings, info(workspace), resumed=resumed)
+    except OSError as error:
+        raise StorageError(
+            f"The report {path} can't be written: {error.strerror}. The assignments are stored, "
+            "and `meshdex export assignments` lists them."
+        ) from error

@@ -8,14 +8,17 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from meshdex.reindex.review import BINS, Review
+from meshdex.files.outputs import replacing
+from meshdex.reindex.findings import BINS, Findings
 from meshdex.text.terms import locate
 from meshdex_client.results import IndexInfo, Match
 
 _PLOT_WIDTH, _PLOT_HEIGHT = 400, 80
 
 
-def write_report(path: Path, reviews: Sequence[Review], info: IndexInfo) -> None:
+def write_report(
+    path: Path, findings: Sequence[Findings], info: IndexInfo, *, resumed: bool
+) -> None:
     environment = Environment(
         loader=PackageLoader("meshdex.reindex", "."),
         autoescape=True,
@@ -25,7 +28,8 @@ def write_report(path: Path, reviews: Sequence[Review], info: IndexInfo) -> None
     )
     environment.filters["number"] = "{:,}".format
     page = environment.get_template("report.html").stream(
-        reviews=sorted(reviews, key=lambda r: (-r.outcome.assigned, r.descriptor.name)),
+        findings=sorted(findings, key=lambda f: (-f.outcome.assigned, f.descriptor.name)),
+        resumed=resumed,
         info=info,
         date=datetime.now(UTC).date().isoformat(),
         outline=_outline,
@@ -34,18 +38,19 @@ def write_report(path: Path, reviews: Sequence[Review], info: IndexInfo) -> None
         width=_PLOT_WIDTH,
         height=_PLOT_HEIGHT,
     )
-    page.dump(str(path), encoding="utf-8")
+    with replacing(path) as stream:
+        page.dump(stream, encoding="utf-8")
 
 
-def _outline(review: Review, *, passed: bool) -> str:
+def _outline(found: Findings, *, passed: bool) -> str:
     """The SVG path of the bars on one side of the cut, on a logarithmic scale."""
-    top = math.log1p(max(*review.histogram, 1))
+    top = math.log1p(max(*found.histogram, 1))
     step = _PLOT_WIDTH // BINS
     return "".join(
         f"M{number * step} {_PLOT_HEIGHT}v-{_PLOT_HEIGHT * math.log1p(count) / top:.0f}"
         f"h{step - 1}V{_PLOT_HEIGHT}z"
-        for number, count in enumerate(review.histogram)
-        if count and ((number + 0.5) / BINS >= review.outcome.threshold) == passed
+        for number, count in enumerate(found.histogram)
+        if count and ((number + 0.5) / BINS >= found.outcome.threshold) == passed
     )
 
 

@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from meshdex.arrays import Floats, Ints, batched
 from meshdex.block import Block
-from meshdex.labelling.targets import Pairs, Targets
-from meshdex.reindex.settings import Settings
+from meshdex.methods.settings import Settings
+from meshdex.methods.targets import Pairs, Targets
 from meshdex.store import documents
 from meshdex.workspace import Workspace
 
-# The documents' keys, and scores. A pair that is left out scored next to nothing.
+# A block's keys, and its pairs. A pair that is left out scored next to nothing.
 Scored = tuple[Ints, Pairs]
 
 
@@ -64,14 +64,6 @@ class Work:
     def warn_all(self, warning: str) -> None:
         for warnings in self.warnings:
             warnings.append(warning)
-
-
-def keys_in(block: Block) -> Ints:
-    return np.array([entry.key for entry in block.entries])
-
-
-def sample(keys: Ints, size: int) -> Ints:
-    return keys if len(keys) <= size else np.random.default_rng(0).choice(keys, size, replace=False)
 
 
 class Spill:

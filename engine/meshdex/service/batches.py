@@ -1,12 +1,11 @@
 """Check the items of a request, so that a bad one doesn't fail its neighbours."""
 
-from collections.abc import Callable, Sequence, Sized
+from collections.abc import Callable, Sized
 from typing import Any, TypeVar
 
-from meshdex_client._protocol import BATCH_DESCRIPTORS
 from meshdex_client._wire import decode
 from meshdex_client.errors import InputError, LimitError, NotFoundError
-from meshdex_client.records import BadRecord, Descriptor
+from meshdex_client.records import BadRecord
 
 T = TypeVar("T")
 
@@ -21,8 +20,3 @@ def checked(message: Any, check: Callable[[Any], T], position: str) -> T | BadRe
         return check(decode(message))
     except (InputError, NotFoundError) as error:
         return BadRecord("", position, str(error))
-
-
-def descriptors_of(messages: Sequence[Any]) -> list[Descriptor]:
-    check_size(messages, BATCH_DESCRIPTORS, "descriptors")
-    return list(map(decode, messages))

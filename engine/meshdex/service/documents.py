@@ -14,8 +14,8 @@ from meshdex.service.gate import Call, Routes
 from meshdex.service.telemetry import RECORDS
 from meshdex_client._proto import service_pb2 as api
 from meshdex_client._protocol import BATCH_DOCUMENTS, MESSAGE_BYTES, SEARCH_RESULTS
-from meshdex_client._wire import decode, encode, optional, pages
-from meshdex_client.errors import CancelledError, InputError, LimitError, NotFoundError
+from meshdex_client._wire import decode, encode, pages
+from meshdex_client.errors import CancelledError, LimitError, NotFoundError
 from meshdex_client.records import BadRecord, Deletion, Document
 from meshdex_client.results import IngestResult
 
@@ -97,24 +97,16 @@ class Documents:
         await call.write_all(api.ListDocumentsResponse(documents=page) for page in listed)
 
     async def _search(self, call: Call) -> Message:
-        request = await call.request()
-        limit = request.limit if request.HasField("limit") else 10
-        if request.unlimited and request.HasField("limit"):
-            raise InputError("A search has a limit or is unlimited, not both.")
-        if limit > SEARCH_RESULTS:
+        asked = decode(await call.request())
+        if asked.limit is None:
+            # One more than may be sent shows that there are too many.
+            asked = replace(asked, limit=SEARCH_RESULTS + 1, exact=True)
+        elif asked.limit > SEARCH_RESULTS:
             raise LimitError(f"A search gives at most {SEARCH_RESULTS:,} documents.")
-        check_size(request.headings, _MOST_HEADINGS, "headings")
+        check_size(asked.headings, _MOST_HEADINGS, "headings")
 
         def search() -> Message:
-            matches = self._index.search(
-                request.text,
-                limit=SEARCH_RESULTS + 1 if request.unlimited else limit,
-                threshold=optional(request, "threshold"),
-                year_from=optional(request, "year_from"),
-                year_to=optional(request, "year_to"),
-                headings=list(request.headings),
-                exact=request.exact or request.unlimited,
-            )
+            matches = self._index.search(**asked.keywords())
             if len(matches) > SEARCH_RESULTS:
                 raise LimitError(
                     f"More than {SEARCH_RESULTS:,} documents pass. Raise the threshold, give a "

@@ -7,22 +7,22 @@ import time
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from traceback import format_exception
 from typing import Any, TypeVar
 
 import grpc
 from google.protobuf.message import DecodeError, Message
 
+from meshdex.jobs.failures import expected, log
 from meshdex.service.lanes import Lane, Place
 from meshdex.service.settings import Settings
-from meshdex.service.telemetry import CALL_SECONDS, CALLS, log
-from meshdex_client._protocol import CODES, ERROR_TRAILER, METHODS, SERVICE, Method, public_kind
+from meshdex.service.telemetry import CALL_SECONDS, CALLS
+from meshdex_client._protocol import CODES, ERROR_TRAILER, METHODS, SERVICE, Method
 from meshdex_client.errors import (
     AuthenticationError,
     InputError,
-    MeshdexError,
     ReadOnlyError,
     UnavailableError,
+    public_kind,
 )
 
 T = TypeVar("T")
@@ -170,14 +170,6 @@ class Gate:
             )
         if not (may_write or method.only_reads):
             raise ReadOnlyError(f"{method.name} changes the index, and this token is read-only.")
-
-
-def expected(error: Exception, **fields: Any) -> MeshdexError:
-    """What a client is told. The details of a fault stay in the log."""
-    if isinstance(error, MeshdexError):
-        return error
-    log("fault", logging.ERROR, traceback="".join(format_exception(error)), **fields)
-    return MeshdexError(f"The server failed ({type(error).__name__}). Its log has the details.")
 
 
 def _why_over(context: Any) -> grpc.StatusCode:

@@ -6,12 +6,12 @@ from typing import Any
 
 from meshdex.corpus import check_document
 from meshdex.index import Index
-from meshdex.service.batches import check_size, checked, descriptors_of
+from meshdex.service.batches import check_size, checked
 from meshdex.service.gate import Call, Routes
 from meshdex_client._proto import results_pb2
 from meshdex_client._proto import service_pb2 as api
-from meshdex_client._protocol import BATCH_DOCUMENTS
-from meshdex_client._wire import encode, optional, pages
+from meshdex_client._protocol import BATCH_DESCRIPTORS, BATCH_DOCUMENTS
+from meshdex_client._wire import decode, encode, pages
 from meshdex_client.errors import CancelledError, InputError
 from meshdex_client.records import BadRecord, Document
 
@@ -31,15 +31,10 @@ class Labelling:
 
     async def _rank(self, call: Call) -> None:
         request = await call.request()
+        check_size(request.candidates, BATCH_DESCRIPTORS, "descriptors")
 
         def rank(documents: list[Document] | None) -> Iterator[Any]:
-            return self._index.rank(
-                documents,
-                candidates=descriptors_of(request.candidates),
-                method=request.method if request.HasField("method") else "calibrated",
-                limit=optional(request, "limit"),
-                name_only=request.name_only,
-            )
+            return self._index.rank(documents, **decode(request).keywords())
 
         results = _results(call, request, rank, results_pb2.Ranking)
         await call.write_all(api.RankResponse(rankings=page) for page in pages(results))
@@ -49,13 +44,7 @@ class Labelling:
         check_size([*request.subtrees, *request.exclude], _MOST_BRANCHES, "subtrees and exclusions")
 
         def suggest(documents: list[Document] | None) -> Iterator[Any]:
-            return self._index.suggest(
-                documents,
-                limit=optional(request, "limit"),
-                threshold=optional(request, "threshold"),
-                subtrees=list(request.subtrees),
-                exclude=list(request.exclude),
-            )
+            return self._index.suggest(documents, **decode(request).keywords())
 
         results = _results(call, request, suggest, results_pb2.Ranking)
         await call.write_all(api.SuggestResponse(rankings=page) for page in pages(results))
@@ -68,14 +57,8 @@ class Labelling:
         await call.write_all(api.TagResponse(taggings=page) for page in pages(results))
 
     async def _assignments(self, call: Call) -> None:
-        request = await call.request()
-        assignments = await call.run(
-            lambda: self._index.assignments(
-                descriptor=optional(request, "descriptor_name"),
-                document_id=optional(request, "document_id"),
-                run=optional(request, "run"),
-            )
-        )
+        asked = decode(await call.request())
+        assignments = await call.run(lambda: self._index.assignments(**asked.keywords()))
         listed = pages(map(encode, assignments))
         await call.write_all(api.ListAssignmentsResponse(assignments=page) for page in listed)
 

@@ -5,16 +5,11 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from meshdex.encoding.session import lower_priority, usable_cores
+from meshdex.cores import BULK_NICENESS, lower_priority, usable_cores
 from meshdex.service.telemetry import CALLS_IN_PROGRESS
 from meshdex_client.errors import BusyError
 
 T = TypeVar("T")
-
-# All work gives way to queries. Encoding gives way to the rest too, which holds the GIL and
-# would keep it from a query while it waited for a core. Much more, and queries could starve it.
-BULK_NICENESS = 5
-ENCODING_NICENESS = 10
 
 
 class Lane:

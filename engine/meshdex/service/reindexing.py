@@ -3,37 +3,17 @@
 import asyncio
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from google.protobuf.message import Message
 
-from meshdex.index import Index
-from meshdex.reindex.settings import Settings
-from meshdex.service.batches import check_size, checked, descriptors_of
+from meshdex.jobs.queue import Jobs
+from meshdex.service.batches import check_size
 from meshdex.service.gate import Call, Routes
-from meshdex.service.jobs import Jobs, Request
-from meshdex.vocabulary import check_descriptor
-from meshdex.workspace import Progress
 from meshdex_client._proto import service_pb2 as api
 from meshdex_client._protocol import BATCH_DESCRIPTORS
-from meshdex_client._wire import encode, optional
-from meshdex_client.errors import InputError
-from meshdex_client.records import BadRecord
-from meshdex_client.results import ReindexSummary
+from meshdex_client._wire import decode, encode
 
 _SECONDS_BETWEEN_LOOKS = 0.1
-
-
-def reindex(index: Index, request: Request, progress: Progress) -> ReindexSummary:
-    """A job's work. Doing it again after an interruption finishes it."""
-    return index.reindex(
-        descriptors_of(request.descriptors) or None,
-        gold=[(pair.document_id, pair.label) for pair in request.gold] or None,
-        everything=request.everything,
-        exhaustive=request.exhaustive,
-        progress=progress,
-        **_options(request),
-    )
 
 
 class Reindexing:
@@ -50,7 +30,8 @@ class Reindexing:
 
     async def _start(self, call: Call) -> Message:
         request = await call.request()
-        job = await call.run(lambda: self._jobs.start(_checked(request)))
+        check_size(request.descriptors, BATCH_DESCRIPTORS, "descriptors")
+        job = await call.run(lambda: self._jobs.start(decode(request)))
         return api.StartReindexResponse(job=encode(job))
 
     async def _get(self, call: Call) -> Message:
@@ -78,20 +59,3 @@ class Reindexing:
         return api.ListJobsResponse(
             jobs=(encode(replace(j, summary=None)) for j in self._jobs.all())
         )
-
-
-def _options(request: Request) -> dict[str, Any]:
-    options = {n: optional(request, n) for n in ("method", "features", "ratio", "weak_labels")}
-    cut = request.WhichOneof("cut")
-    options |= {"threshold": cut and getattr(request, cut), "name_only": request.name_only or None}
-    return {name: value for name, value in options.items() if value is not None}
-
-
-def _checked(request: Request) -> Request:
-    """Refuse now what is wrong whatever the index holds, not when the job's turn comes."""
-    Settings(**_options(request))
-    check_size(request.descriptors, BATCH_DESCRIPTORS, "descriptors")
-    for number, message in enumerate(request.descriptors, 1):
-        if isinstance(bad := checked(message, check_descriptor, f"descriptor {number}"), BadRecord):
-            raise InputError(str(bad))
-    return request

@@ -5,9 +5,7 @@ import gc
 import logging
 import signal
 import sys
-from contextlib import AsyncExitStack
-from functools import partial
-from importlib import import_module
+from contextlib import AsyncExitStack, suppress
 
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
@@ -15,22 +13,23 @@ from grpc_reflection.v1alpha import reflection
 from prometheus_client import start_http_server
 from threadpoolctl import threadpool_limits
 
-from meshdex.encoding.session import Runner, usable_cores
+from meshdex.cores import put_queries_first, usable_cores
 from meshdex.index import Index
+from meshdex.jobs.failures import log
+from meshdex.jobs.queue import Jobs
 from meshdex.service.documents import Documents
 from meshdex.service.gate import Gate
-from meshdex.service.jobs import Jobs
 from meshdex.service.labelling import Labelling
-from meshdex.service.lanes import ENCODING_NICENESS
-from meshdex.service.reindexing import Reindexing, reindex
+from meshdex.service.reindexing import Reindexing
 from meshdex.service.settings import Settings
-from meshdex.service.telemetry import log
+from meshdex.service.telemetry import JOBS, JOBS_UNFINISHED
 from meshdex.service.vocabulary import Vocabulary
 from meshdex_client._protocol import MESSAGE_BYTES, SERVICE
 from meshdex_client.errors import InputError, UnavailableError
-from meshdex_client.records import Document
 
-_SIGNALS = (signal.SIGTERM, signal.SIGINT)
+# SIGBREAK is how a service manager stops a process on Windows.
+_SIGNALS = [getattr(signal, n) for n in ("SIGTERM", "SIGINT", "SIGBREAK") if hasattr(signal, n)]
+_SECONDS_BETWEEN_WAKINGS = 0.25
 _OPTIONS = [
     ("grpc.max_receive_message_length", MESSAGE_BYTES),
     # Otherwise a second server could share the port, and get half the calls.
@@ -47,7 +46,7 @@ _SWITCH_SECONDS = 0.00005
 
 def serve(index: Index, settings: Settings) -> None:
     """Takes over the process, whose threads it tunes. Returns after SIGTERM or SIGINT."""
-    Runner.niceness = ENCODING_NICENESS
+    put_queries_first()
     _warm_up(index, settings)
     threadpool_limits(max(1, usable_cores() - 1), "blas")
     sys.setswitchinterval(_SWITCH_SECONDS)
@@ -57,23 +56,17 @@ def serve(index: Index, settings: Settings) -> None:
 
 
 def _warm_up(index: Index, settings: Settings) -> None:
-    workspace = index._workspace
-    workspace.splitter.split(Document("", "A title", "One sentence. And another."))
-    workspace.query_vector("A query")
-    for late in ("reindexing", "proposing"):
-        import_module(f"meshdex.operations.{late}")
     if settings.topic_model:
         index.tag([], model=settings.topic_model)
     try:
-        workspace.mirror.sync()
+        index.warm_up()
     except UnavailableError as error:
         log("starting without Qdrant", logging.WARNING, error=str(error))
 
 
 async def _serve(index: Index, settings: Settings) -> None:
     stopping = asyncio.Event()
-    for number in _SIGNALS:
-        asyncio.get_running_loop().add_signal_handler(number, _on_signal, stopping)
+    _stop_on_signals(stopping)
     server = grpc.aio.server(options=_OPTIONS)
     addresses = {"address": _bind(server, settings)}
     checks = health.aio.HealthServicer()
@@ -85,8 +78,9 @@ async def _serve(index: Index, settings: Settings) -> None:
     async with AsyncExitStack() as stack:
         if settings.metrics_port is not None:
             addresses["metrics"] = _serve_metrics(settings, settings.metrics_port, stack)
-        jobs = Jobs(index._workspace.catalog, partial(reindex, index))
+        jobs = Jobs.on(index, on_finish=lambda job: JOBS.labels(job.state).inc())
         stack.callback(jobs.stop)
+        JOBS_UNFINISHED.set_function(lambda: sum(not job.finished for job in jobs.all()))
         gate = Gate(settings, stopping)
         # The loop must go on, to tell the threads that their calls are over.
         stack.push_async_callback(asyncio.to_thread, gate.close)
@@ -102,18 +96,32 @@ async def _serve(index: Index, settings: Settings) -> None:
             log("without TLS, tokens and documents cross the network as they are", logging.WARNING)
         log("serving", index=str(index.path), tls=bool(settings.tls_cert), **addresses)
 
-        await stopping.wait()
+        await _wait_awake(stopping)
         log("stopping")
         await checks.enter_graceful_shutdown()
         await asyncio.gather(server.stop(settings.grace_seconds), asyncio.to_thread(jobs.stop))
     log("stopped")
 
 
-def _on_signal(stopping: asyncio.Event) -> None:
-    # A second signal ends the process at once, which loses nothing that was acknowledged.
+def _stop_on_signals(stopping: asyncio.Event) -> None:
+    """Through the `signal` module, because an event loop has no signal handlers on Windows."""
+    loop = asyncio.get_running_loop()
+
+    def stop(*_: object) -> None:
+        # A second signal ends the process at once, which loses nothing that was acknowledged.
+        for number in _SIGNALS:
+            signal.signal(number, signal.SIG_DFL)
+        loop.call_soon_threadsafe(stopping.set)
+
     for number in _SIGNALS:
-        signal.signal(number, signal.SIG_DFL)
-    stopping.set()
+        signal.signal(number, stop)
+
+
+async def _wait_awake(stopping: asyncio.Event) -> None:
+    """Python handles a signal only while its main thread runs, and another thread may get it."""
+    while not stopping.is_set():
+        with suppress(TimeoutError):
+            await asyncio.wait_for(stopping.wait(), _SECONDS_BETWEEN_WAKINGS)
 
 
 def _bind(server: grpc.aio.Server, settings: Settings) -> str:

@@ -3,7 +3,6 @@
 import json
 import logging
 from datetime import UTC, datetime
-from typing import Any
 
 from prometheus_client import Counter, Gauge, Histogram
 
@@ -18,12 +17,6 @@ CALLS_IN_PROGRESS = Gauge("meshdex_calls_in_progress", "Places taken in each lan
 RECORDS = Counter("meshdex_records", "Records ingested or deleted, by result.", ["status"])
 JOBS = Counter("meshdex_jobs", "Finished re-index jobs.", ["state"])
 JOBS_UNFINISHED = Gauge("meshdex_jobs_unfinished", "Queued and running re-index jobs.")
-
-logger = logging.getLogger("meshdex.service")
-
-
-def log(message: str, level: int = logging.INFO, /, **fields: Any) -> None:
-    logger.log(level, message, extra={"fields": fields})
 
 
 def log_as_json(level: str) -> None:

@@ -1,1 +1,1 @@
-"""The SQLite catalog, which is the truth, and the Qdrant vectors that mirror it."""
+"""The SQLite catalog, which is the truth, its SQL, and the Qdrant vectors that mirror it."""

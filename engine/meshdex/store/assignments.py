@@ -4,24 +4,46 @@ import json
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from sqlite3 import Connection
-from typing import Any
+from typing import Any, NamedTuple
 
 from meshdex.block import Span, evidence
 from meshdex.store import descriptors
 from meshdex.store.catalog import Catalog
+from meshdex.store.rows import decoding
 from meshdex_client.records import Document
 from meshdex_client.results import Assignment
 
-# Descriptor id, score, sentence, term, the related heading's place in the labels, document key.
-Row = tuple[str, float, int, str, int, int]
-
 _PAGE = 1000
+
+
+class Row(NamedTuple):
+    """`sentence` is a position in the document, and `heading` one in its labels, or -1."""
+
+    descriptor_id: str
+    score: float
+    sentence: int
+    term: str
+    heading: int
+    document_key: int
 
 
 def start_run(db: Connection) -> int:
     started = datetime.now(UTC).isoformat(timespec="seconds")
     row = (started, descriptors.release_name(db))
-    return db.execute("INSERT INTO runs VALUES (NULL, ?, ?)", row).lastrowid or 0
+    run = db.execute("INSERT INTO runs VALUES (NULL, ?, ?)", row).lastrowid or 0
+    db.execute("INSERT INTO unfinished_runs VALUES (?)", [run])
+    return run
+
+
+def finish_run(db: Connection, run: int, *, earlier_too: bool) -> None:
+    db.execute("DELETE FROM unfinished_runs WHERE run = ? OR ?", [run, earlier_too])
+
+
+def interrupted_runs(db: Connection, before: int) -> tuple[int, ...]:
+    """The unfinished runs that still have assignments."""
+    query = """SELECT run FROM unfinished_runs WHERE run < ?
+               AND EXISTS (SELECT 1 FROM assignments WHERE run = unfinished_runs.run)"""
+    return tuple(run for (run,) in db.execute(query, [before]))
 
 
 def clear(db: Connection, descriptor_id: str, after: int, through: int) -> None:
@@ -37,8 +59,8 @@ def insert(db: Connection, rows: Iterable[Row], method: str, run: int) -> None:
     """Rows of a document that has been replaced or deleted since it was scored are dropped."""
     db.executemany(
         """REPLACE INTO assignments
-           SELECT ?1, id, ?2, ?3, ?4, iif(?5 < 0, '', json_extract(labels, '$[' || ?5 || ']')),
-                  ?7, ?8
+           SELECT ?1, id, ?2, ?3, ?4,
+                  CASE WHEN ?5 < 0 THEN '' ELSE json_extract(labels, '$[' || ?5 || ']') END, ?7, ?8
            FROM documents WHERE key = ?6""",
         ((*row, method, run) for row in rows),
     )
@@ -55,7 +77,7 @@ def listing(
     filters = {"descriptor_id": descriptor_id, "document_id": document_id, "run": run}
     given = {column: value for column, value in filters.items() if value is not None}
     # With the descriptor fixed, SQLite seeks only on a plain comparison.
-    resume = "(descriptor_id, document_id) > (?1, ?2)" if not descriptor_id else "document_id > ?2"
+    resume = "document_id > ?2" if descriptor_id else "(descriptor_id, document_id) > (?1, ?2)"
     condition = " AND ".join([resume, *(f"{column} = ?" for column in given)])
     last = ("", "")
     while True:
@@ -63,7 +85,8 @@ def listing(
             page = db.execute(
                 f"""SELECT descriptor_id, document_id, name, score, term, heading, method, run,
                         release, retired, title, abstract, year,
-                        json_extract(spans, '$[' || sentence || ']')
+                        CASE WHEN json_valid(spans)
+                             THEN json_extract(spans, '$[' || sentence || ']') END
                     FROM assignments
                     CROSS JOIN documents ON documents.id = document_id
                     CROSS JOIN descriptors ON descriptors.id = descriptor_id
@@ -82,6 +105,8 @@ def listing(
 def _assignment(row: tuple[Any, ...], heading_names: dict[str, str]) -> Assignment:
     descriptor_id, document_id, name, score, term, heading, method, run, *rest = row
     release, retired, title, abstract, year, span = rest
+    with decoding(f"the assignment of {descriptor_id} to the document {document_id!r}"):
+        shown = evidence(Document(document_id, title, abstract, year=year), Span(*json.loads(span)))
     return Assignment(
         descriptor_id=descriptor_id,
         descriptor=name,
@@ -92,5 +117,5 @@ def _assignment(row: tuple[Any, ...], heading_names: dict[str, str]) -> Assignme
         run=run,
         release=release,
         retired=bool(retired),
-        **evidence(Document(document_id, title, abstract, year=year), Span(*json.loads(span))),
+        **shown,
     )

@@ -1,74 +1,83 @@
-"""The SQLite file of an index: its lock, its format and its transactions."""
+"""The SQLite file of an index: making it, its lock, and its transactions."""
 
-import json
+import errno
+import logging
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
+from meshdex.files.outputs import CATALOG_FILE, LOCK_FILE, VECTORS_PREFIX
+from meshdex.store import migrations
+from meshdex.store.rows import get_meta
+from meshdex.store.snapshots import snapshot
 from meshdex_client.errors import (
     IndexFormatError,
     IndexInUseError,
     MeshdexError,
     NotFoundError,
+    ReadOnlyError,
     StorageError,
 )
 
-FORMAT_VERSION = 1
+logger = logging.getLogger(__name__)
 
-_APPLICATION_ID = 0x4D534458  # "MSDX"
-_FILE = "catalog.sqlite"
-_LOCK = ".lock"
 _MOST_LOG_BYTES = 32 << 20
+_PAGE_BYTES = 16384
+_SMALLEST_DATABASE = 512
+_UNWRITABLE_ERRNOS = (errno.EROFS, errno.EACCES, errno.EPERM, errno.ENOSPC, errno.EDQUOT)
+_UNWRITABLE_CODES = ("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_FULL", "SQLITE_IOERR")
 
 
 class Catalog:
-    """One writer at a time, and any number of readers that each see a snapshot. Thread-safe."""
+    """One writer at a time, and any number of readers that each see a snapshot. Thread-safe.
 
-    def __init__(self, folder: Path, *, create: bool) -> None:
+    Opening takes the index's lock and brings its format up to date, unless it is `read_only`. An
+    index on a read-only or full disk opens for reading, and each write says why it can't be made.
+    """
+
+    def __init__(self, folder: Path, *, create: bool, read_only: bool = False) -> None:
         self.folder = folder
-        self._path = folder / _FILE
+        self._path = folder / CATALOG_FILE
         self._writing = threading.RLock()
         self._idle: list[sqlite3.Connection] = []
         self._closed = False
+        self._lock: FileLock | None = None
+        self._why_unwritable = ""
+        self.read_only = read_only
         with self.storage_errors():
-            self._find_or_make_folder(create)
-            self._lock = FileLock(folder / _LOCK, timeout=0, thread_local=False)
-            try:
-                self._lock.acquire()
-            except Timeout:
-                raise IndexInUseError(
-                    f"The index {folder} is in use by another process. Wait for it to finish or, "
-                    "if it is a meshdex server, pass --server with its address."
-                ) from None
-        try:
-            self._check_or_make_format()
-        except BaseException:
-            self.close()
-            raise
+            self._find_or_make_folder(create and not read_only)
+        if not read_only:
+            self._open_for_writing()
+        if self.read_only:
+            self.format_version()
 
     def close(self) -> None:
         with self._writing:
             self._closed = True
-            while self._idle:
-                self._idle.pop().close()
-            self._lock.release()
+            self._let_go()
 
     @contextmanager
     def read(self) -> Iterator[sqlite3.Connection]:
         """Keep it short: an open snapshot stops the write-ahead log from being reused."""
-        with self._connection() as db:
-            db.execute("BEGIN")
-            yield db
+        if self.read_only:
+            self._require_open()
+            with self.storage_errors(), snapshot(self._path) as db:
+                yield db
+        else:
+            with self._connection() as db:
+                db.execute("BEGIN")
+                yield db
 
     @contextmanager
     def write(self) -> Iterator[sqlite3.Connection]:
         """On disk when the block ends, or not done at all."""
+        self.require_writable()
         with self._writing, self._connection() as db:
             db.execute("BEGIN IMMEDIATE")
             yield db
@@ -77,6 +86,15 @@ class Catalog:
             with suppress(OSError, sqlite3.OperationalError):
                 if Path(f"{self._path}-wal").stat().st_size > _MOST_LOG_BYTES:
                     db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def require_writable(self) -> None:
+        if self._why_unwritable:
+            raise StorageError(
+                f"The index {self.folder} can only be read: {self._why_unwritable}. Free some "
+                "space or make it writable, and open it again."
+            )
+        if self.read_only:
+            raise ReadOnlyError(f"The index {self.folder} was opened with read_only=True.")
 
     def compact(self) -> None:
         with self._writing, self._connection() as db:
@@ -91,24 +109,9 @@ class Catalog:
         with self.read() as db:
             return get_meta(db, name)
 
-    @contextmanager
-    def _connection(self) -> Iterator[sqlite3.Connection]:
-        if self._closed:
-            raise MeshdexError(f"The index {self.folder} is closed.")
-        with self.storage_errors():
-            try:
-                db = self._idle.pop()
-            except IndexError:
-                db = sqlite3.connect(self._path, isolation_level=None, check_same_thread=False)
-                db.execute("PRAGMA synchronous = FULL")
-            try:
-                yield db
-            finally:
-                db.rollback()
-                if self._closed:
-                    db.close()
-                else:
-                    self._idle.append(db)
+    def format_version(self) -> int:
+        with self.read() as db:
+            return migrations.stored_version(db)
 
     @contextmanager
     def storage_errors(self) -> Iterator[None]:
@@ -119,49 +122,104 @@ class Catalog:
         except (sqlite3.DatabaseError, OSError) as error:
             raise StorageError(f"The index {self.folder} can't be used: {error}.") from error
 
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        self._require_open()
+        with self.storage_errors():
+            try:
+                db = self._idle.pop()
+            except IndexError:
+                db = sqlite3.connect(self._path, isolation_level=None, check_same_thread=False)
+            try:
+                db.execute("PRAGMA synchronous = FULL")
+                yield db
+            finally:
+                db.rollback()
+                if self._closed:
+                    db.close()
+                else:
+                    self._idle.append(db)
+
+    def _require_open(self) -> None:
+        if self._closed:
+            raise MeshdexError(f"The index {self.folder} is closed.")
+
+    def _let_go(self) -> None:
+        while self._idle:
+            self._idle.pop().close()
+        if self._lock:
+            self._lock.release()
+
     def _find_or_make_folder(self, create: bool) -> None:
         if self._path.exists():
-            return
-        if not create:
+            # SQLite would take an empty file for a new database, and delete the log beside it.
+            if self._path.stat().st_size < _SMALLEST_DATABASE:
+                raise StorageError(
+                    f"The catalog {self._path} is damaged: it has been cut short. Restore a "
+                    "backup, or ingest your files again into a new folder."
+                )
+        elif any(self.folder.glob(f"{VECTORS_PREFIX}*")):
+            raise StorageError(
+                f"The index {self.folder} has lost its {CATALOG_FILE}. Restore a backup, or "
+                "ingest your files again into a new folder."
+            )
+        elif not create:
             raise NotFoundError(
                 f"There is no index in {self.folder}. `meshdex ingest` makes one, and --index or "
                 "MESHDEX_INDEX names another folder."
             )
-        self.folder.mkdir(parents=True, exist_ok=True)
-        if any(p.name[0] != "." and p.name != "lost+found" for p in self.folder.iterdir()):
-            raise IndexFormatError(f"{self.folder} has other files in it. Name an empty folder.")
-
-    def _check_or_make_format(self) -> None:
-        with self._connection() as db:
-            (application,), (version,), (tables,) = (
-                db.execute(f"PRAGMA {name}").fetchone()
-                for name in ("application_id", "user_version", "schema_version")
-            )
-            if not tables:
-                schema = files(__package__).joinpath("schema.sql").read_text("utf-8")
-                db.executescript(
-                    f"""PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; BEGIN; {schema}
-                    PRAGMA application_id = {_APPLICATION_ID};
-                    PRAGMA user_version = {FORMAT_VERSION}; COMMIT;"""
-                )
-            elif application != _APPLICATION_ID:
-                raise IndexFormatError(f"{self._path} is not a meshdex catalog.")
-            elif version > FORMAT_VERSION:
+        else:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            if any(p.name[0] != "." and p.name != "lost+found" for p in self.folder.iterdir()):
                 raise IndexFormatError(
-                    f"The index {self.folder} has format {version}, newer than this meshdex's "
-                    f"format {FORMAT_VERSION}. Upgrade meshdex to open it."
+                    f"{self.folder} has other files in it. Name an empty folder."
                 )
 
+    def _open_for_writing(self) -> None:
+        try:
+            with self.storage_errors():
+                self._take_lock()
+                if not self._path.exists():
+                    self._make()
+            with self._connection() as db:
+                migrations.migrate(db, self._path)
+        except BaseException as error:
+            self._let_go()
+            if not (self._path.exists() and _is_unwritable(error.__cause__)):
+                raise
+            self.read_only, self._why_unwritable = True, str(error.__cause__)
+            logger.warning("The index can't be written (%s), so it is only read.", error.__cause__)
 
-def get_meta(db: sqlite3.Connection, name: str) -> Any:
-    row = db.execute("SELECT value FROM meta WHERE name = ?", (name,)).fetchone()
-    return json.loads(row[0]) if row else None
+    def _take_lock(self) -> None:
+        self._lock = FileLock(self.folder / LOCK_FILE, timeout=0, thread_local=False)
+        try:
+            self._lock.acquire()
+        except Timeout:
+            raise IndexInUseError(
+                f"The index {self.folder} is in use by another process, and only one may write. "
+                "Wait for it to finish or, if it is a meshdex server, pass --server with its "
+                "address. In Python, read_only=True reads it meanwhile."
+            ) from None
+
+    def _make(self) -> None:
+        """Under another name until it is whole, so that an empty catalog always means damage."""
+        draft = self.folder / ".new-catalog"
+        for leftover in self.folder.glob(f"{draft.name}*"):
+            leftover.unlink()
+        schema = files(__package__).joinpath("schema.sql").read_text("utf-8")
+        with closing(sqlite3.connect(draft, isolation_level=None)) as db:
+            db.executescript(
+                f"""PRAGMA page_size = {_PAGE_BYTES}; PRAGMA synchronous = OFF; BEGIN; {schema}
+                PRAGMA application_id = {migrations.APPLICATION_ID};
+                PRAGMA user_version = 1; COMMIT;"""
+            )
+            migrations.migrate(db, draft, quiet=True)
+            # This last commit flushes the whole file.
+            db.executescript("PRAGMA synchronous = FULL; PRAGMA journal_mode = WAL;")
+        draft.rename(self._path)
 
 
-def set_meta(db: sqlite3.Connection, name: str, value: Any) -> None:
-    db.execute("REPLACE INTO meta VALUES (?, ?)", (name, json.dumps(value)))
-
-
-def among(column: str) -> str:
-    """A condition whose one parameter is a JSON array, however long."""
-    return f"{column} IN (SELECT value FROM json_each(?))"
+def _is_unwritable(cause: BaseException | None) -> bool:
+    if isinstance(cause, sqlite3.Error):
+        return getattr(cause, "sqlite_errorname", "").startswith(_UNWRITABLE_CODES)
+    return isinstance(cause, OSError) and cause.errno in _UNWRITABLE_ERRNOS

@@ -1,13 +1,14 @@
 """The catalog's vocabulary: what releases gave, what the user added, and how to look it up."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from sqlite3 import Connection
 from typing import Any
 
-from meshdex.store.catalog import among
-from meshdex.vocabulary.names import name_key
+from meshdex.store.catalog import Catalog
+from meshdex.store.rows import UNDECODABLE, DamagedRowError, among, decoding, get_meta, set_meta
+from meshdex.vocabulary.names import looks_like_id, name_key
 from meshdex.vocabulary.releases import combine
 from meshdex_client.errors import NotFoundError
 from meshdex_client.records import Descriptor
@@ -64,6 +65,33 @@ def find(db: Connection, names: Iterable[str], *, entry_terms: bool = True) -> d
     return {name: stored[ids[key]] for name, key in keys.items() if key in ids}
 
 
+def require(db: Connection, name: str) -> Stored:
+    stored = find(db, [name]).get(name)
+    if stored is None:
+        advice = "" if release_name(db) else " `meshdex vocab load` loads MeSH."
+        raise NotFoundError(f"The vocabulary has no descriptor {name!r}.{advice}")
+    return stored
+
+
+def with_entry_term(db: Connection, term: str) -> list[Stored]:
+    """Those that are not retired or, if all are, those."""
+    condition = "id IN (SELECT descriptor_id FROM names WHERE name = ? AND rank = ?) ORDER BY id"
+    found = [stored for _, stored in _select(db, condition, [name_key(term), _ENTRY_TERM])]
+    return [stored for stored in found if not stored.retired] or found
+
+
+def resolve(catalog: Catalog, labels: Iterable[str]) -> dict[str, Descriptor]:
+    """The descriptors that labels mean. A name that the vocabulary lacks stands for itself."""
+    labels = sorted(labels)
+    with catalog.read() as db:
+        known = find(db, labels)
+    return {
+        label: known[label].descriptor if label in known else Descriptor(label)
+        for label in labels
+        if label in known or not looks_like_id(label)
+    }
+
+
 def heading_keys(db: Connection, heading: str) -> tuple[str, ...]:
     """Every name key under which a document may carry this heading."""
     stored = find(db, [heading]).get(heading)
@@ -100,6 +128,15 @@ def save(db: Connection, changes: Iterable[tuple[Stored | None, Stored | None]])
     db.executemany("REPLACE INTO trees VALUES (?, ?)", (t for _, _, ts in made for t in ts))
 
 
+def revision(db: Connection) -> int:
+    """Grows with each change, so that what was built from the vocabulary can see it is stale."""
+    return int(get_meta(db, "vocabulary_revision") or 0)
+
+
+def note_change(db: Connection) -> None:
+    set_meta(db, "vocabulary_revision", revision(db) + 1)
+
+
 def count(db: Connection) -> int:
     return int(db.execute("SELECT count(*) FROM descriptors WHERE NOT retired").fetchone()[0])
 
@@ -129,8 +166,28 @@ def last_diff(db: Connection) -> VocabularyDiff:
     ).fetchone()
     if row is None:
         raise NotFoundError("No release has been loaded. `meshdex vocab load` loads one.")
-    changes = tuple(Change(c[0], c[1], c[2], c[3], tuple(c[4])) for c in json.loads(row[3]))
-    return VocabularyDiff(row[0], row[1], row[2], changes)
+    name, previous, size, changes = row
+    return VocabularyDiff(name, previous, size, decode_changes(changes))
+
+
+def decode_changes(text: str) -> tuple[Change, ...]:
+    with decoding("the last release's changes"):
+        return tuple(
+            Change(descriptor_id, name, kind, former_name, tuple(changed))
+            for descriptor_id, name, kind, former_name, changed in json.loads(text)
+        )
+
+
+def decode_stored(row: Sequence[Any]) -> Stored:
+    descriptor_id, released, own, retired, former = row
+    try:
+        names = tuple(json.loads(former))
+        stored = Stored(_from_json(released), _from_json(own), bool(retired), names)
+        if not (stored.released or stored.own):
+            raise ValueError
+    except UNDECODABLE as error:
+        raise DamagedRowError(f"the descriptor {descriptor_id}") from error
+    return stored
 
 
 def _names(stored: Stored) -> Iterator[tuple[str, int]]:
@@ -154,9 +211,7 @@ def _rows(stored: Stored) -> tuple[tuple[Any, ...], list[Any], list[Any]]:
 
 def _select(db: Connection, condition: str, values: list[Any]) -> Iterator[tuple[str, Stored]]:
     query = f"SELECT id, released, own, retired, former_names FROM descriptors WHERE {condition}"
-    for descriptor_id, released, own, retired, former in db.execute(query, values):
-        names = tuple(json.loads(former))
-        yield descriptor_id, Stored(_from_json(released), _from_json(own), bool(retired), names)
+    return ((row[0], decode_stored(row)) for row in db.execute(query, values))
 
 
 def _to_json(descriptor: Descriptor | None) -> str | None:

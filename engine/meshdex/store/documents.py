@@ -10,7 +10,9 @@ import numpy as np
 
 from meshdex.arrays import Floats, batched
 from meshdex.block import Block, Entry, Span, sentence_texts, to_codes
-from meshdex.store.catalog import Catalog, among
+from meshdex.store import encoders
+from meshdex.store.catalog import Catalog
+from meshdex.store.rows import UNDECODABLE, DamagedRowError, among
 from meshdex.text.terms import words_of
 from meshdex.text.words import STEMMER
 from meshdex.vocabulary.names import name_key
@@ -19,6 +21,8 @@ from meshdex_client.records import Document
 # Text is limited per document, so this bounds a block's memory.
 BLOCK_DOCUMENTS = 256
 LAST_KEY = 2**62
+
+_DOCUMENT = "id, title, abstract, keywords, year, labels"
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,30 @@ class Selection:
 
 
 EVERYTHING = Selection()
+
+
+def get(db: Connection, document_id: str) -> Document | None:
+    row = db.execute(f"SELECT {_DOCUMENT} FROM documents WHERE id = ?", [document_id]).fetchone()
+    return decode_document(row) if row else None
+
+
+def listing(catalog: Catalog) -> Iterator[Document]:
+    """In the order of ingest. Each page is a snapshot of its own."""
+    after = 0
+    query = f"SELECT key, {_DOCUMENT} FROM documents WHERE key > ? ORDER BY key LIMIT ?"
+    while True:
+        with catalog.read() as db:
+            page = db.execute(query, [after, BLOCK_DOCUMENTS]).fetchall()
+        if not page:
+            return
+        for key, *row in page:
+            after = key
+            yield decode_document(row)
+
+
+def existing_keys(db: Connection, keys: Iterable[int]) -> set[int]:
+    rows = db.execute(f"SELECT key FROM documents WHERE {among('key')}", [json.dumps(list(keys))])
+    return {key for (key,) in rows}
 
 
 def by_ids(db: Connection, ids: Iterable[str]) -> dict[str, Entry]:
@@ -140,13 +168,18 @@ def insert(db: Connection, entry: Entry) -> None:
 
 
 def remove(db: Connection, entry: Entry, *, keep_assignments: bool = False) -> None:
-    for table in ("documents", "vectors", "next_vectors", "words"):
-        db.execute(f"DELETE FROM {table} WHERE key = ?", (entry.key,))
+    remove_row(db, entry.key)
     rows = heading_rows(entry.document.labels, entry.key)
     db.executemany("DELETE FROM headings WHERE heading = ? AND key = ?", rows)
-    db.execute("INSERT INTO removed VALUES (?, ?)", (entry.key, len(entry.spans)))
     if not keep_assignments:
         db.execute("DELETE FROM assignments WHERE document_id = ?", (entry.document.id,))
+
+
+def remove_row(db: Connection, key: int) -> None:
+    """Also notes that Qdrant has points to drop."""
+    db.execute("INSERT INTO removed SELECT key, sentences FROM documents WHERE key = ?", [key])
+    for table in ("documents", "vectors", "next_vectors", "words"):
+        db.execute(f"DELETE FROM {table} WHERE key = ?", (key,))
 
 
 def store_codes(
@@ -155,13 +188,11 @@ def store_codes(
     """Encode stored documents again, keeping their sentences, into a table of vectors."""
     for batch in batched(keys, BLOCK_DOCUMENTS):
         with catalog.read() as db:
-            query = f"SELECT key, title, abstract, spans FROM documents WHERE {among('key')}"
+            query = f"SELECT key, spans, {_DOCUMENT} FROM documents WHERE {among('key')}"
             rows = db.execute(query, [json.dumps(batch)]).fetchall()
         texts = {
-            key: sentence_texts(
-                Document("", title, abstract), [Span(*s) for s in json.loads(spans)]
-            )
-            for key, title, abstract, spans in rows
+            key: sentence_texts(document := decode_document(row), decode_spans(spans, document))
+            for key, spans, *row in rows
         }
         codes = to_codes(encode([text for sentences in texts.values() for text in sentences]))
         parts = np.split(codes, np.cumsum([len(sentences) for sentences in texts.values()])[:-1])
@@ -174,20 +205,47 @@ def heading_rows(labels: Iterable[str], key: int | None) -> set[tuple[str, int |
     return {(name_key(label), key) for label in labels}
 
 
+def decode_document(row: Sequence[Any]) -> Document:
+    document_id, title, abstract, keywords, year, labels = row
+    try:
+        keywords, labels = json.loads(f"[{keywords},{labels}]")
+        # Joining fails for anything but text.
+        "".join([document_id, title, abstract, *(keywords + labels)])
+        if not isinstance(year, int | None):
+            raise TypeError
+    except UNDECODABLE as error:
+        raise DamagedRowError(f"the document {document_id!r}") from error
+    return Document(document_id, title, abstract, tuple(keywords), year, tuple(labels))
+
+
+def decode_spans(text: str, document: Document) -> list[Span]:
+    try:
+        spans = list(map(Span._make, json.loads(text)))
+        if not 0 <= spans[0].start <= spans[-1].end <= len(document.title + document.abstract) + 1:
+            raise ValueError
+    except UNDECODABLE as error:
+        raise DamagedRowError(f"the document {document.id!r}") from error
+    return spans
+
+
 def _select(
     db: Connection, condition: str, values: Sequence[Any], vectors: str = "vectors"
 ) -> list[Entry]:
     rows = db.execute(
-        f"""SELECT key, id, year, title, abstract, codes,
-                   (SELECT lines FROM words WHERE key = documents.key AND stemmer = ?),
-                   '[' || spans || ',' || keywords || ',' || labels || ']'
-            FROM documents CROSS JOIN {vectors} USING (key) WHERE {condition}""",
+        f"""SELECT key, spans, codes,
+                   (SELECT lines FROM words WHERE key = documents.key AND stemmer = ?), {_DOCUMENT}
+            FROM documents LEFT JOIN {vectors} USING (key) WHERE {condition}""",
         [STEMMER, *values],
-    )
+    ).fetchall()
+    dimensions = encoders.dimensions(db, vectors) if rows else 0
     entries = []
-    for key, document_id, year, title, abstract, codes, words, lists in rows:
-        spans, keywords, labels = json.loads(lists)
-        document = Document(document_id, title, abstract, tuple(keywords), year, tuple(labels))
-        matrix = np.frombuffer(codes, dtype=np.int8).reshape(len(spans), -1)
-        entries.append(Entry(document, list(map(Span._make, spans)), matrix, key, words))
+    for key, spans_text, codes, words, *row in rows:
+        document = decode_document(row)
+        spans = decode_spans(spans_text, document)
+        if not isinstance(codes, bytes) or len(codes) != len(spans) * dimensions:
+            raise DamagedRowError(f"the vectors of the document {document.id!r}")
+        if not isinstance(words, str) or words.count("\n") != len(spans) - 1:
+            words = None
+        matrix = np.frombuffer(codes, dtype=np.int8).reshape(len(spans), dimensions)
+        entries.append(Entry(document, spans, matrix, key, words))
     return entries

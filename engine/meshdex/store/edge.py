@@ -78,6 +78,11 @@ class EdgeStore:
         with self._errors():
             return [(int(point.id), point.score) for point in self._shard.query(request)]
 
+    def fetch(self, ids: Sequence[int]) -> Points:
+        with self._errors():
+            records = self._shard.retrieve(list(ids), with_payload=True, with_vector=True)
+        return Points.of_records(records)
+
     def count(self) -> int:
         with self._errors():
             return self._shard.info().points_count

@@ -1,7 +1,7 @@
 """The descriptors that re-indexing keeps up to date, and how far each has got."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from sqlite3 import Connection
 from typing import Any
@@ -10,22 +10,33 @@ import numpy as np
 
 from meshdex.arrays import Floats
 from meshdex.store import documents
+from meshdex.store.rows import decoding
+
+ROWS = """SELECT descriptor_id, through_key, revision, followed.settings, state, requests.settings
+          FROM followed LEFT JOIN requests USING (descriptor_id)"""
 
 
 @dataclass(frozen=True)
 class Followed:
+    """`settings` and `state` are those of its last finished re-index.
+
+    `requested` are the settings of one that has been asked for and has not finished.
+    """
+
     descriptor_id: str
     through_key: int = 0
     revision: int = 0
     settings: dict[str, Any] | None = None
     state: Floats | None = None
+    requested: dict[str, Any] | None = None
 
 
 def follow_afresh(db: Connection, descriptor_ids: Iterable[str]) -> None:
     """Have the next re-index apply these to the whole corpus."""
     db.executemany(
         """INSERT INTO followed VALUES (?, 0, 0, NULL, NULL)
-           ON CONFLICT DO UPDATE SET through_key = 0, revision = revision + 1""",
+           ON CONFLICT (descriptor_id)
+           DO UPDATE SET through_key = 0, revision = revision + 1""",
         ((descriptor_id,) for descriptor_id in descriptor_ids),
     )
 
@@ -35,24 +46,25 @@ def restart_all(db: Connection) -> None:
 
 
 def unfollow(db: Connection, descriptor_id: str) -> None:
-    for table in ("followed", "assignments"):
+    for table in ("followed", "requests", "assignments"):
         db.execute(f"DELETE FROM {table} WHERE descriptor_id = ?", (descriptor_id,))
 
 
 def everything(db: Connection) -> dict[str, Followed]:
-    rows = db.execute(
-        """SELECT descriptor_id, through_key, revision, settings, state FROM followed"""
-    )
-    return {
-        descriptor_id: Followed(
+    return {followed.descriptor_id: followed for followed in map(decode, db.execute(ROWS))}
+
+
+def decode(row: Sequence[Any]) -> Followed:
+    descriptor_id, through_key, revision, settings, state, requested = row
+    with decoding(f"how {descriptor_id} is re-indexed"):
+        return Followed(
             descriptor_id,
-            through_key,
-            revision,
-            json.loads(settings) if settings else None,
+            int(through_key),
+            int(revision),
+            {**json.loads(settings)} if settings else None,
             np.frombuffer(state, dtype="<f4") if state else None,
+            {**json.loads(requested)} if requested else None,
         )
-        for descriptor_id, through_key, revision, settings, state in rows
-    }
 
 
 def active(db: Connection) -> list[str]:
@@ -66,7 +78,8 @@ def pending(db: Connection) -> list[str]:
 
 def _active(db: Connection, short_of: int) -> list[str]:
     query = """SELECT id FROM followed CROSS JOIN descriptors ON id = descriptor_id
-               WHERE NOT retired AND through_key < ?"""
+               WHERE NOT retired
+               AND (through_key < ? OR id IN (SELECT descriptor_id FROM requests))"""
     return [descriptor_id for (descriptor_id,) in db.execute(query, [short_of])]
 
 
@@ -74,7 +87,8 @@ def advance(db: Connection, followed: Followed) -> None:
     """Record finished work. If the terms changed meanwhile, the descriptor stays pending."""
     state = None if followed.state is None else followed.state.astype("<f4").tobytes()
     db.execute(
-        """UPDATE followed SET settings = ?, state = ?, through_key = iif(revision = ?, ?, 0)
+        """UPDATE followed
+           SET settings = ?, state = ?, through_key = CASE revision WHEN ? THEN ? ELSE 0 END
            WHERE descriptor_id = ?""",
         (
             json.dumps(followed.settings),
@@ -84,12 +98,13 @@ def advance(db: Connection, followed: Followed) -> None:
             followed.descriptor_id,
         ),
     )
+    withdraw(db, [followed.descriptor_id])
 
 
-def set_settings(db: Connection, descriptor_ids: Iterable[str], settings: dict[str, Any]) -> None:
-    """Other settings make what was done, and what was learned, out of date."""
-    db.executemany(
-        """UPDATE followed SET settings = ?1, through_key = 0, state = NULL
-           WHERE descriptor_id = ?2 AND settings IS NOT ?1""",
-        ((json.dumps(settings), descriptor_id) for descriptor_id in descriptor_ids),
-    )
+def request(db: Connection, descriptor_id: str, settings: dict[str, Any]) -> None:
+    """Have a re-index apply it to the whole corpus with these settings, even after a crash."""
+    db.execute("REPLACE INTO requests VALUES (?, ?)", (descriptor_id, json.dumps(settings)))
+
+
+def withdraw(db: Connection, descriptor_ids: Iterable[str]) -> None:
+    db.executemany("DELETE FROM requests WHERE descriptor_id = ?", zip(descriptor_ids))

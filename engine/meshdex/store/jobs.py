@@ -1,23 +1,30 @@
-"""The service's jobs in the catalog, each a JSON object."""
+"""The background jobs in the catalog, each as JSON."""
 
-import json
-from sqlite3 import Connection
-from typing import Any
+from meshdex.store.catalog import Catalog
 
 
-def insert(db: Connection, job: dict[str, Any]) -> int:
-    """Returns its id, which is never used again."""
-    return db.execute("INSERT INTO jobs VALUES (NULL, ?)", [json.dumps(job)]).lastrowid or 0
+class JobLog:
+    """Each change is on disk when its method returns."""
 
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
 
-def update(db: Connection, job_id: int, job: dict[str, Any]) -> None:
-    db.execute("UPDATE jobs SET job = ? WHERE id = ?", (json.dumps(job), job_id))
+    def everything(self) -> dict[int, str]:
+        """A reader has none: they belong to the process that may write."""
+        if self._catalog.read_only:
+            return {}
+        with self._catalog.read() as db:
+            return dict(db.execute("SELECT id, job FROM jobs ORDER BY id"))
 
+    def insert(self, job: str) -> int:
+        """Returns its id, which is never used again."""
+        with self._catalog.write() as db:
+            return db.execute("INSERT INTO jobs VALUES (NULL, ?)", [job]).lastrowid or 0
 
-def remove(db: Connection, job_id: int) -> None:
-    db.execute("DELETE FROM jobs WHERE id = ?", (job_id,))
+    def update(self, job_id: int, job: str) -> None:
+        with self._catalog.write() as db:
+            db.execute("UPDATE jobs SET job = ? WHERE id = ?", (job, job_id))
 
-
-def everything(db: Connection) -> dict[int, dict[str, Any]]:
-    rows = db.execute("SELECT id, job FROM jobs ORDER BY id")
-    return {job_id: json.loads(job) for job_id, job in rows}
+    def remove(self, job_id: int) -> None:
+        with self._catalog.write() as db:
+            db.execute("DELETE FROM jobs WHERE id = ?", (job_id,))

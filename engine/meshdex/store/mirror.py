@@ -10,23 +10,27 @@ import logging
 import shutil
 import threading
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from sqlite3 import Connection
 from typing import Any
 
 from meshdex.arrays import Floats
-from meshdex.block import Block, Entry
-from meshdex.store import documents
-from meshdex.store.catalog import Catalog, among, get_meta, set_meta
+from meshdex.files.outputs import VECTORS_PREFIX
+from meshdex.store import documents, encoders
+from meshdex.store.catalog import Catalog
 from meshdex.store.edge import DiskFullError, EdgeStore
-from meshdex.store.vectors import SENTENCE_BITS, Points, VectorStore, point_ids
+from meshdex.store.rows import among, get_meta, set_meta
+from meshdex.store.vectors import SENTENCE_BITS, Points, VectorStore, finds, holds, point_ids
 from meshdex_client.errors import MeshdexError, NotFoundError, StorageError
 
 logger = logging.getLogger(__name__)
 
 # {} for Edge, or the url, shards and replicas of a server. A stored one also has a name.
 Location = dict[str, Any]
+
+_DOCUMENTS_SAMPLED = 32
+_SEARCHES_SAMPLED = 8
 
 
 class Mirror:
@@ -37,10 +41,16 @@ class Mirror:
         self.api_key = api_key
         self._store: VectorStore | None = None
         self._syncing = threading.RLock()
+        self._sampled = False
 
     @property
     def location(self) -> Location:
         return self._catalog.meta("vector_store") or {}
+
+    @property
+    def is_searchable(self) -> bool:
+        """Embedded Qdrant writes to its files on opening, so only the index's writer may."""
+        return not self._catalog.read_only or {"url", "name"} <= self.location.keys()
 
     @property
     def store(self) -> VectorStore:
@@ -69,10 +79,21 @@ class Mirror:
 
         A snapshot taken after this call is complete if it adds the documents past that key.
         """
+        if not self._sampled:
+            self._refill_if_a_sample_is_wrong()
         store = self.store
         reach = self._catalog.meta("mirrored_key")
         found = store.nearest(vector, limit, selection.year_from, selection.year_to)
         return [(point >> SENTENCE_BITS, score) for point, score in found], reach
+
+    def sample_is_found(self) -> bool:
+        """Whether searches find a few documents, which tries the graph and the index of years."""
+        return all(finds(self.store, points) for points in self._sample(_SEARCHES_SAMPLED))
+
+    def start_afresh(self, db: Connection, location: Location) -> None:
+        """For an index without documents: the next use makes a new store at `location`."""
+        set_meta(db, "abandoned_store", get_meta(db, "vector_store"))
+        set_meta(db, "vector_store", {k: v for k, v in location.items() if k != "name"})
 
     def refill(
         self,
@@ -86,10 +107,10 @@ class Mirror:
         with self._syncing:
             self._drop_abandoned()
             old = self.location
-            new = location | {"name": f"meshdex-vectors-{uuid.uuid4().hex[:12]}"}
+            new = location | {"name": f"{VECTORS_PREFIX}{uuid.uuid4().hex[:12]}"}
             with self._catalog.write() as db:
                 set_meta(db, "abandoned_store", new)
-                dimensions = dimensions or len(get_meta(db, "encoder")["fingerprint"])
+                dimensions = dimensions or encoders.dimensions(db, "vectors")
             store = self._connect(new, dimensions)
             try:
                 reach = self._copy(store, 0, vectors)
@@ -110,8 +131,43 @@ class Mirror:
             self._drop_abandoned()
             self._catch_up(store)
 
+    def _sample(self, size: int) -> list[Points]:
+        """The points of some documents that Qdrant should have, if there are any."""
+        with self._catalog.read() as db:
+            reach = get_meta(db, "mirrored_key") or 0
+            places = {(reach - 1) * step // (size - 1) for step in range(size)}
+            found = (e for place in places for e in documents.after_key(db, place, 1))
+            entries = {entry.key: entry for entry in found if entry.key <= reach}
+        return [Points.of_entries(list(entries.values()))] if entries else []
+
+    def _sample_holds(self) -> bool:
+        """A quick look, at documents spread over the keys, for files that have been overwritten."""
+        sample = self._sample(_DOCUMENTS_SAMPLED)
+        try:
+            return all(holds(self.store, points) for points in sample)
+        except StorageError:
+            # Edge fails on reading past the end of a file that was cut short.
+            if "url" in self.location:
+                raise
+            return False
+
+    def _refill_if_a_sample_is_wrong(self) -> None:
+        """Qdrant has no checksums, and answers from damaged files without complaint."""
+        with self._syncing:
+            if not (self._sampled or self._catalog.read_only):
+                self.sync()
+                if not self._sample_holds():
+                    logger.warning(
+                        "Qdrant's vectors are damaged. Filling it again from the catalog."
+                    )
+                    self.refill(self.location)
+            self._sampled = True
+
     def _open(self) -> None:
         location = self.location
+        if self._catalog.read_only:
+            self._store = self._connect(location)
+            return
         if "name" in location:
             try:
                 self._store = self._open_checked(location)
@@ -162,7 +218,7 @@ class Mirror:
                 entries = documents.after_key(db, after, documents.BLOCK_DOCUMENTS, vectors)
             if not entries:
                 return after
-            store.upsert(_points(entries))
+            store.upsert(Points.of_entries(entries))
             after = entries[-1].key
 
     def _connect(self, location: Location, dimensions: int | None = None) -> VectorStore:
@@ -182,14 +238,6 @@ class Mirror:
                 pass
             except MeshdexError as error:
                 logger.warning("The unused collection %s remains: %s", abandoned["name"], error)
-        for folder in self._catalog.folder.glob("meshdex-vectors-*"):
+        for folder in self._catalog.folder.glob(f"{VECTORS_PREFIX}*"):
             if folder.name != self.location.get("name"):
                 shutil.rmtree(folder, ignore_errors=True)
-
-
-def _points(entries: Sequence[Entry]) -> Points:
-    return Points(
-        ids=[point for entry in entries for point in point_ids(entry.key, len(entry.spans))],
-        vectors=Block(entries).vectors,
-        years=[entry.document.year for entry in entries for _ in entry.spans],
-    )

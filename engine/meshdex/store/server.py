@@ -93,6 +93,10 @@ class ServerStore:
         )
         return [(int(point.id), point.score) for point in found.points]
 
+    def fetch(self, ids: Sequence[int]) -> Points:
+        records = self._call(lambda: self._client.retrieve(self._name, ids, with_vectors=True))
+        return Points.of_records(records)
+
     def count(self) -> int:
         return self._call(lambda: self._client.count(self._name, exact=True)).count
 

@@ -2,15 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
+
+import numpy as np
 
 from meshdex.arrays import Floats
+from meshdex.block import Block, Entry
 
 # A point's id is its document's key, followed by its position in that many bits.
 SENTENCE_BITS = 20
 
 # How widely a search explores the graph: the lowest that keeps recall@10 well over 0.95.
 HNSW_EF = 256
+
+# Qdrant keeps a vector in a byte or two per dimension.
+_MOST_ROUNDING_ERROR = 0.1
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,23 @@ class Points:
     ids: Sequence[int]
     vectors: Floats
     years: Sequence[int | None]
+
+    @classmethod
+    def of_records(cls, records: Sequence[Any]) -> "Points":
+        """From what Qdrant returns, embedded or not."""
+        return cls(
+            [int(record.id) for record in records],
+            np.array([record.vector for record in records], dtype=np.float32),
+            [(record.payload or {}).get("year") for record in records],
+        )
+
+    @classmethod
+    def of_entries(cls, entries: Sequence[Entry]) -> "Points":
+        return cls(
+            [point for entry in entries for point in point_ids(entry.key, len(entry.spans))],
+            Block(entries).vectors,
+            [entry.document.year for entry in entries for _ in entry.spans],
+        )
 
 
 class VectorStore(Protocol):
@@ -38,6 +61,9 @@ class VectorStore(Protocol):
     ) -> list[tuple[int, float]]:
         """Ids and cosines, best first. A year bound leaves out points that have no year."""
 
+    def fetch(self, ids: Sequence[int]) -> Points:
+        """Those of them that are there, in any order."""
+
     def count(self) -> int: ...
 
     def ids(self) -> Iterator[int]:
@@ -49,6 +75,30 @@ class VectorStore(Protocol):
 
     def drop(self) -> None:
         """Close the store, and delete it."""
+
+
+def holds(store: VectorStore, points: Points) -> bool:
+    """Whether the store has these points, with their own vectors and years."""
+    found = store.fetch(points.ids)
+    if sorted(found.ids) != sorted(points.ids):
+        return False
+    mine, theirs = np.argsort(points.ids), np.argsort(found.ids)
+    with np.errstate(all="ignore"):
+        errors = np.linalg.norm(points.vectors[mine] - found.vectors[theirs], axis=1)
+    same_years = [points.years[i] for i in mine] == [found.years[i] for i in theirs]
+    return same_years and bool((errors < _MOST_ROUNDING_ERROR).all())
+
+
+def finds(store: VectorStore, points: Points) -> bool:
+    """Whether a search for these points, within their years, finds most of them.
+
+    Only most, because the search graph is approximate.
+    """
+    found = 0
+    for vector, year in zip(points.vectors, points.years, strict=True):
+        best = store.nearest(vector, 1, year, year)
+        found += not vector.any() or any(abs(1 - s) < _MOST_ROUNDING_ERROR for _, s in best)
+    return found >= 0.75 * len(points.ids)
 
 
 def point_ids(key: int, sentences: int) -> range:

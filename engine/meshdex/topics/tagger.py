@@ -8,10 +8,10 @@ from tokenizers import Tokenizer
 
 from meshdex.arrays import Floats, batched
 from meshdex.corpus import check_document
-from meshdex.encoding.session import Runner, check_device
+from meshdex.encoding.transformer.session import Runner, check_device
 from meshdex.topics import model_folder
-from meshdex.topics.decisions import CUT, fold, mix, sigmoid
 from meshdex.topics.ngrams import NgramModel
+from meshdex.topics.probabilities import CUT, fold, mix, sigmoid
 from meshdex.topics.text import model_input
 from meshdex_client.errors import ModelError
 from meshdex_client.records import Document
@@ -25,8 +25,10 @@ _ARTICLES_AT_ONCE = 128
 class Tagger:
     """Assigns topics. An article's result doesn't depend on the others. Thread-safe.
 
-    `model` is a folder written by `meshdex topics distill`. The default is the shipped model,
-    which knows LitCovid's seven topics and is meant for COVID-19 literature.
+    Args:
+        model: A folder written by `meshdex topics distill`. The default is the shipped model,
+            which knows LitCovid's seven topics and is meant for COVID-19 literature.
+        device: cpu or cuda.
     """
 
     def __init__(self, model: Path | None = None, *, device: str = "cpu") -> None:
@@ -56,7 +58,11 @@ class Tagger:
         return self._settings.topics
 
     def tag(self, documents: Iterable[Document]) -> Iterator[Tagging]:
-        """One result per document, in order. A topic is assigned if its probability is over 0.5."""
+        """A result for each of `documents`, in order. Topics over 0.5 are assigned.
+
+        Example:
+            (tagging,) = Tagger().tag([Document("1", "Masks and the spread of COVID-19")])
+        """
         thresholds, at_least_one = self._settings.thresholds, self._settings.at_least_one
         for batch in batched(map(check_document, documents), _ARTICLES_AT_ONCE):
             rows = fold(self._probabilities(batch), thresholds, at_least_one=at_least_one)

@@ -1,11 +1,10 @@
 """Downloads a year's descriptor file from the National Library of Medicine."""
 
-import http.client
 import tempfile
-import urllib.error
-import urllib.request
 from collections.abc import Iterator
 from pathlib import Path
+
+import httpx
 
 from meshdex.files.kinds import Kind, kind_of
 from meshdex.files.source import BrokenFileError, UnreadableError, open_source
@@ -68,26 +67,23 @@ def _fetch(url: str, target: Path) -> None:
 
 
 def _chunks(url: str) -> Iterator[bytes]:
+    headers = {"User-Agent": "meshdex", "Accept-Encoding": "identity"}
     try:
-        request = urllib.request.Request(url, headers={"User-Agent": "meshdex"})
-        with urllib.request.urlopen(request, timeout=_TIMEOUT_SECONDS) as reply:
-            while chunk := reply.read(2**20):
-                yield chunk
-            # What is left of Content-Length: a short read by size raises nothing.
-            if getattr(reply, "length", None):
-                raise _cut(url)
-    except urllib.error.HTTPError as error:
-        error.close()
-        if error.code >= 500 or error.code == 429:
-            raise UnavailableError(f"{url}: status {error.code}; try again later") from None
-        raise _NotThereError(f"status {error.code}") from None
-    except (ValueError, http.client.InvalidURL) as error:
+        with httpx.stream(
+            "GET", url, headers=headers, timeout=_TIMEOUT_SECONDS, follow_redirects=True
+        ) as reply:
+            if reply.is_server_error or reply.status_code == httpx.codes.TOO_MANY_REQUESTS:
+                raise UnavailableError(f"{url}: status {reply.status_code}; try again later")
+            if not reply.is_success:
+                raise _NotThereError(f"status {reply.status_code}")
+            yield from reply.iter_raw()
+    except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError) as error:
         raise InputError(f"{url} is not a valid URL: {error}") from None
-    except http.client.IncompleteRead:
+    except httpx.RemoteProtocolError:
         raise _cut(url) from None
-    except (OSError, http.client.HTTPException) as error:
+    except httpx.HTTPError as error:
         raise UnavailableError(
-            f"can't download {url}: {getattr(error, 'reason', error)}. "
+            f"can't download {url}: {error}. "
             "You can also fetch the file another way and load it by its path"
         ) from None
 

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.optimize import minimize
 
 from meshdex.arrays import Bools, Floats
-from meshdex.topics.decisions import logit, mix, sigmoid
 from meshdex.topics.metrics import score
+from meshdex.topics.probabilities import logit, mix, sigmoid
 
 # Holds a topic with few dev articles near the identity.
 _PRIOR_STRENGTH = 0.5

@@ -4,6 +4,7 @@ import random
 import shutil
 from pathlib import Path
 
+from meshdex.files.outputs import check_outputs, check_outside_index
 from meshdex.topics import model_folder
 from meshdex.topics.model_folder import Settings
 from meshdex.topics.training.calibration import choose_thresholds
@@ -23,7 +24,7 @@ _CHECKED_ARTICLES = 256
 
 def distil(run: Run, output: Path, progress: Progress) -> None:
     """Train the student unless that is done, export it, and copy it to `output`."""
-    _check_output(output)
+    _check_output(output, run)
     student = Student(Ensemble(run))
     student.train(progress)
     progress("export", 0.0)
@@ -39,11 +40,16 @@ def distil(run: Run, output: Path, progress: Progress) -> None:
     progress("export", 1.0)
 
 
-def _check_output(output: Path) -> None:
+def _check_output(output: Path, run: Run) -> None:
+    check_outside_index(output)
+    if output.resolve().is_relative_to(run.folder.resolve()):
+        raise InputError(f"{output} is inside the run's work folder. Choose another.")
     names = {path.name.removeprefix("partial-") for path in output.glob("*")}
     ours = model_folder.SETTINGS in names or model_folder.INT8 in names
     if output.is_file() or (names and not ours):
         raise InputError(f"{output} holds something other than a topic model. Choose a new folder.")
+    nearest = next(folder for folder in (output, *output.absolute().parents) if folder.exists())
+    check_outputs([nearest / model_folder.SETTINGS])
 
 
 def _export(student: Student, folder: Path) -> None:

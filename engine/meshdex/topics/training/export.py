@@ -11,11 +11,11 @@ import numpy as np
 import onnx
 import torch
 
-from meshdex.encoding.export import export_module
-from meshdex.encoding.fusion import fuse
-from meshdex.encoding.quantization import Quantizer
-from meshdex.encoding.session import Runner
-from meshdex.topics.decisions import sigmoid
+from meshdex.encoding.transformer.export import export_module
+from meshdex.encoding.transformer.fusion import fuse
+from meshdex.encoding.transformer.quantization import Quantizer
+from meshdex.encoding.transformer.session import Runner
+from meshdex.topics.probabilities import sigmoid
 from meshdex.topics.training.network import Network
 from meshdex.topics.training.pretrained import Device
 from meshdex_client.errors import ModelError

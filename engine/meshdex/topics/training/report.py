@@ -8,8 +8,8 @@ import numpy as np
 
 from meshdex.arrays import Floats
 from meshdex.topics import model_folder
-from meshdex.topics.decisions import CUT, fold, sigmoid
 from meshdex.topics.metrics import Scores, score
+from meshdex.topics.probabilities import CUT, fold, sigmoid
 from meshdex.topics.tagger import Tagger
 from meshdex.topics.training.bagging import Checkpoint, bags_of
 from meshdex.topics.training.calibration import choose_thresholds

@@ -38,6 +38,12 @@ class Run:
     def device(self) -> Device:
         return Device(self.recipe.device, self.recipe.mixed_precision)
 
+    @property
+    def data_files(self) -> list[Path]:
+        data = self.recipe.data
+        names = [*data.train, data.dev, data.test, *self.recipe.student.unlabelled]
+        return [self.data_folder / name for name in names if name]
+
     def sample_file(self, number: int) -> Path:
         return self.folder / "samples" / f"{number + 1}.json"
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from meshdex.arrays import Floats
-from meshdex.topics.decisions import mix, sigmoid
 from meshdex.topics.metrics import hamming_loss
 from meshdex.topics.ngrams import NgramModel
+from meshdex.topics.probabilities import mix, sigmoid
 from meshdex.topics.training.bagging import Bag, Checkpoint, bags_of, pretrained_network
 from meshdex.topics.training.calibration import choose_share
 from meshdex.topics.training.files import replacing

@@ -7,8 +7,8 @@ from functools import cached_property, partial
 import numpy as np
 
 from meshdex.arrays import Floats
-from meshdex.topics.decisions import mix, sigmoid
 from meshdex.topics.ngrams import NgramModel
+from meshdex.topics.probabilities import mix, sigmoid
 from meshdex.topics.text import model_input
 from meshdex.topics.training.bagging import bags_of, pretrained_network, save_array
 from meshdex.topics.training.calibration import choose_share

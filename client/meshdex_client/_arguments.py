@@ -1,0 +1,93 @@
+"""Each operation's arguments, spelled once.
+
+`Index` and the clients make one of these from their keyword arguments. The engine works on it, and
+the wire codec carries it as the request whose fields have the same names.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+from meshdex_client.errors import InputError
+from meshdex_client.records import Descriptor
+
+Strings = str | Iterable[str]
+
+
+@dataclass(frozen=True)
+class Arguments:
+    @classmethod
+    def of(cls, given: Mapping[str, Any], /, **replaced: Any) -> Self:
+        """From a method's `locals()`: those that have a field's name."""
+        given = {**given, **replaced}
+        values = {field.name: given[field.name] for field in fields(cls) if field.name in given}
+        for field in fields(cls):
+            if field.type == tuple[str, ...] and field.name in values:
+                values[field.name] = strings(values[field.name])
+        return cls(**values)
+
+    def keywords(self) -> dict[str, Any]:
+        """The way back, for calling the method."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+
+@dataclass(frozen=True)
+class Search(Arguments):
+    text: str
+    limit: int | None = 10
+    threshold: float | None = None
+    year_from: int | None = None
+    year_to: int | None = None
+    headings: tuple[str, ...] = ()
+    exact: bool = False
+
+
+@dataclass(frozen=True)
+class Rank(Arguments):
+    candidates: tuple[Descriptor, ...]
+    method: str = "calibrated"
+    limit: int | None = None
+    name_only: bool = False
+
+
+@dataclass(frozen=True)
+class Suggest(Arguments):
+    limit: int | None = None
+    threshold: float | None = None
+    subtrees: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class ListAssignments(Arguments):
+    descriptor: str | None = None
+    document_id: str | None = None
+    run: int | None = None
+
+
+@dataclass(frozen=True)
+class Reindex(Arguments):
+    """A server's jobs are stored with these names."""
+
+    descriptors: tuple[Descriptor, ...] | None = None
+    method: str | None = None
+    threshold: float | str | None = None
+    name_only: bool | None = None
+    features: str | None = None
+    ratio: int | None = None
+    weak_labels: str | None = None
+    gold: tuple[tuple[str, str], ...] | None = None
+    everything: bool = False
+    exhaustive: bool = False
+
+
+def strings(given: Strings) -> tuple[str, ...]:
+    """A single name or id, where several may be given, is taken whole and not letter by letter."""
+    return (str(given),) if isinstance(given, str | int) else tuple(given)
+
+
+def check_limits(limit: int | None, threshold: float | None, *, lowest: int = 0) -> None:
+    if limit is not None and limit < 1:
+        raise InputError(f"The limit is at least 1, not {limit}.")
+    if threshold is not None and not lowest <= threshold <= 1:
+        raise InputError(f"The threshold is between {lowest} and 1, not {threshold}.")

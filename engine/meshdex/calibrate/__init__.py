@@ -1,0 +1,1 @@
+"""Fitting the scorer on an index's own documents."""

@@ -1,0 +1,1 @@
+"""BERT-like models, prepared for ONNX Runtime and run on it."""

@@ -1,0 +1,1 @@
+"""The path by which documents are added, replaced and deleted."""

@@ -1,1 +1,0 @@
-"""The methods, as functions of arrays and text: no storage."""

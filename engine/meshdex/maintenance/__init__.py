@@ -1,0 +1,1 @@
+"""Describing, checking and rebuilding an index, and where its vectors live."""

@@ -1,0 +1,96 @@
+"""Everything that `meshdex calibrate` fits, and its file: NumPy arrays and JSON, no pickle."""
+
+import io
+import json
+import zipfile
+import zlib
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any
+
+import numpy as np
+
+from meshdex.arrays import Floats
+from meshdex.methods.calibrated.background import Background
+from meshdex.methods.calibrated.network import Network
+from meshdex.methods.calibrated.scorer import Scorer
+from meshdex.methods.suggestion import SuggestionModel
+from meshdex_client.errors import InputError
+
+# A fit is valid only while its features keep their meaning. To change one, raise this and keep
+# the old computation for older fits.
+FORMAT_VERSION = 1
+MOST_BYTES = 64 << 20
+
+# zipfile raises RuntimeError for a header that claims encryption or an unknown compression.
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, TypeError, ValueError)
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """The `any_encoder` models use no cosine, and serve an encoder that has no fit."""
+
+    encoder: str
+    fingerprint: Floats
+    documents: int
+    background: Background
+    scorer: Scorer
+    any_encoder_scorer: Scorer
+    suggestion: SuggestionModel
+    any_encoder_suggestion: SuggestionModel
+
+    def to_bytes(self) -> bytes:
+        arrays: dict[str, Any] = {}
+
+        def outline(value: Any) -> Any:
+            if isinstance(value, np.ndarray):
+                arrays[name := f"array{len(arrays)}"] = value
+                return {"array": name}
+            if is_dataclass(value):
+                parts = {field.name: outline(getattr(value, field.name)) for field in fields(value)}
+                return {"kind": _NAMES[type(value)], "fields": parts}
+            return [outline(item) for item in value] if isinstance(value, list | tuple) else value
+
+        contents = json.dumps({"format": FORMAT_VERSION, "calibration": outline(self)})
+        stream = io.BytesIO()
+        np.savez_compressed(stream, contents=np.frombuffer(contents.encode(), np.uint8), **arrays)
+        return stream.getvalue()
+
+
+# Files record these names and each class's field names. A class may be renamed, but a renamed
+# field would need its old name mapped in `restore`.
+_KINDS: dict[str, type] = {
+    "Calibration": Calibration,
+    "Background": Background,
+    "Scorer": Scorer,
+    "Network": Network,
+    "SuggestionModel": SuggestionModel,
+}
+_NAMES = {kind: name for name, kind in _KINDS.items()}
+
+
+def read_calibration(data: bytes, source: str) -> Calibration:
+    def restore(value: Any) -> Any:
+        if isinstance(value, list):
+            return tuple(map(restore, value))
+        if not isinstance(value, dict):
+            return value
+        if "array" in value:
+            return arrays[value["array"]].astype(np.float32)
+        return _KINDS[value["kind"]](**{k: restore(v) for k, v in value["fields"].items()})
+
+    try:
+        if (
+            sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).filelist)
+            > MOST_BYTES
+        ):
+            raise ValueError("it is far too large")
+        arrays = np.load(io.BytesIO(data), allow_pickle=False)
+        contents = json.loads(arrays["contents"].tobytes())
+        if contents["format"] > FORMAT_VERSION:
+            raise InputError(f"{source} was fitted by a newer meshdex. Upgrade meshdex to use it.")
+        calibration = restore(contents["calibration"])
+        if not isinstance(calibration, Calibration):
+            raise ValueError("it holds something else")
+    except _DAMAGE as error:
+        raise InputError(f"{source} is not a file from `meshdex calibrate` ({error}).") from error
+    return calibration

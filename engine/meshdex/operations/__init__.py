@@ -1,1 +1,0 @@
-"""What an Index does, one operation a module."""

@@ -1,0 +1,85 @@
+"""Gather, in bounded memory, what the report shows of each descriptor."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from meshdex.arrays import Bools, Floats, Ints
+from meshdex.methods.targets import Pairs
+from meshdex.reindex.work import Work
+from meshdex.store import documents
+from meshdex_client.records import Descriptor
+from meshdex_client.results import Match, Outcome
+
+BINS = 50
+
+_BEST = 4
+_BORDERLINE = 3
+
+
+@dataclass(frozen=True)
+class Findings:
+    """`histogram` counts documents in equal bins of score, from 0 to 1."""
+
+    descriptor: Descriptor
+    outcome: Outcome
+    histogram: list[int]
+    best: list[Match]
+    just_in: list[Match]
+    just_out: list[Match]
+
+
+class Gatherer:
+    def __init__(self, work: Work) -> None:
+        self._work = work
+        self._histograms = np.zeros((len(work.targets), BINS), dtype=np.int64)
+        # The pairs worth showing so far, and the key of each one's document.
+        self._kept: list[Pairs] = []
+        self._keys: Ints = np.zeros(0, dtype=np.int64)
+
+    def see(self, keys: Ints, pairs: Pairs) -> None:
+        bins = (pairs.score * BINS).astype(np.int64).clip(0, BINS - 1)
+        np.add.at(self._histograms, (pairs.descriptor, bins), 1)
+        joined = Pairs.joined([*self._kept, pairs])
+        notable = self._notable(joined)
+        self._kept, self._keys = (
+            [joined[notable]],
+            np.append(self._keys, keys[pairs.document])[notable],
+        )
+
+    def findings(self, outcomes: Sequence[Outcome]) -> Iterator[Findings]:
+        for column, outcome in enumerate(outcomes):
+            histogram = self._histograms[column]
+            histogram[0] += outcome.documents - histogram.sum()
+            matches = sorted(self._matches(column), key=lambda m: (-m.score, m.document_id))
+            passed = [match for match in matches if match.score >= outcome.threshold]
+            descriptor = self._work.targets.descriptors[column]
+            lists = passed[:_BEST], passed[_BEST:], matches[len(passed) :]
+            yield Findings(descriptor, outcome, histogram.tolist(), *lists)
+
+    def _notable(self, pairs: Pairs) -> Bools:
+        passes = pairs.score >= self._work.thresholds[pairs.descriptor]
+        keep = np.zeros(len(pairs), dtype=bool)
+
+        def keep_first(rows: np.ndarray, order: Floats, most: int) -> None:
+            rows = rows[np.lexsort((order[rows], pairs.descriptor[rows]))]
+            column = pairs.descriptor[rows]
+            keep[rows[np.arange(len(rows)) - np.searchsorted(column, column) < most]] = True
+
+        keep_first(np.flatnonzero(passes), -pairs.score, _BEST)
+        keep_first(np.flatnonzero(passes & ~keep), pairs.score, _BORDERLINE)
+        keep_first(np.flatnonzero(~passes), -pairs.score, _BORDERLINE)
+        return keep
+
+    def _matches(self, column: int) -> list[Match]:
+        if not self._kept:
+            return []
+        (kept,) = self._kept
+        own = kept.descriptor == column
+        with self._work.workspace.catalog.read() as db:
+            entries = sorted(documents.by_keys(db, self._keys[own].tolist()), key=lambda e: e.key)
+        present = [entry.key for entry in entries]
+        own &= np.isin(self._keys, present)
+        pairs = replace(kept[own], document=np.searchsorted(present, self._keys[own]))
+        return self._work.targets.matches(entries, pairs)

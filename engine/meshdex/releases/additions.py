@@ -1,0 +1,122 @@
+"""The user's own descriptors and terms, which later releases leave alone."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from sqlite3 import Connection
+
+from meshdex.releases.identifying import all_checked, by_id, former_names, may_be_same
+from meshdex.store import descriptors, following
+from meshdex.store.catalog import Catalog
+from meshdex.store.descriptors import Stored
+from meshdex.vocabulary.releases import beyond, combine
+from meshdex_client.errors import InputError
+from meshdex_client.records import Descriptor
+
+logger = logging.getLogger(__name__)
+
+
+def add(catalog: Catalog, additions: Iterable[Descriptor]) -> list[Descriptor]:
+    """Returns each distinct descriptor as the vocabulary now has it."""
+    checked = all_checked(additions)
+    with catalog.write() as db:
+        return add_checked(db, checked)
+
+
+def add_checked(db: Connection, additions: Sequence[Descriptor]) -> list[Descriptor]:
+    changes = _with_additions(db, additions)
+    for old, new in changes.values():
+        if old is None:
+            _warn_of_shadowing(db, new.descriptor)
+    descriptors.save(db, changes.values())
+    followed = following.everything(db).keys()
+    following.follow_afresh(
+        db,
+        (
+            key
+            for key, (old, new) in changes.items()
+            if key not in followed or old is None or old.descriptor != new.descriptor
+        ),
+    )
+    if any(old != new for old, new in changes.values()):
+        descriptors.note_change(db)
+    return [new.descriptor for _, new in changes.values()]
+
+
+def complete(catalog: Catalog, candidates: Iterable[Descriptor]) -> list[Descriptor]:
+    """What `add` would return, without changing the vocabulary."""
+    checked = all_checked(candidates)
+    with catalog.read() as db:
+        return [new.descriptor for _, new in _with_additions(db, checked).values()]
+
+
+def remove(catalog: Catalog, name: str) -> None:
+    with catalog.write() as db:
+        stored = descriptors.require(db, name)
+        if not descriptors.find(db, [name], entry_terms=False):
+            meant = stored.descriptor
+            raise InputError(
+                f"{name!r} is only a synonym of {meant.name}, so nothing was removed. To remove "
+                f"that descriptor and its assignments, give its name or its id, {meant.id}."
+            )
+        descriptors.save(db, [(stored, replace(stored, own=None) if stored.released else None)])
+        following.unfollow(db, stored.descriptor.id)
+        descriptors.note_change(db)
+
+
+def _with_additions(
+    db: Connection, additions: Sequence[Descriptor]
+) -> dict[str, tuple[Stored | None, Stored]]:
+    """Each descriptor's record before and after, by id."""
+    named = descriptors.find(db, (d.name for d in additions), entry_terms=False)
+    wanted = by_id(db, [d if d.name in named else _by_entry_term(db, d) for d in additions])
+    stored = descriptors.by_ids(db, wanted)
+    return {key: (stored.get(key), _extended(stored.get(key), d)) for key, d in wanted.items()}
+
+
+def _by_entry_term(db: Connection, given: Descriptor) -> Descriptor:
+    """A bare name that is a descriptor's entry term means that descriptor, as it does in MeSH."""
+    is_bare = given == Descriptor(given.name)
+    meant = [s.descriptor for s in descriptors.with_entry_term(db, given.name)] if is_bare else []
+    if not meant:
+        return given
+    if len(meant) > 1:
+        names = "; ".join(f"{descriptor.name} ({descriptor.id})" for descriptor in meant)
+        raise InputError(f"{given.name!r} is a synonym of several descriptors. Name one: {names}.")
+    logger.info(
+        "%s is a synonym of %s (%s), which is used.", given.name, meant[0].name, meant[0].id
+    )
+    return Descriptor(meant[0].name, meant[0].id)
+
+
+def _warn_of_shadowing(db: Connection, new: Descriptor) -> None:
+    if other := descriptors.find(db, [new.name]).get(new.name):
+        logger.warning(
+            "%s (%s) is added as a descriptor of its own, though %s (%s) has that name or synonym "
+            "too. To add to that one instead, give it that id.",
+            new.name,
+            new.id,
+            other.descriptor.name,
+            other.descriptor.id,
+        )
+
+
+def _extended(old: Stored | None, addition: Descriptor) -> Stored:
+    if old is None:
+        return Stored(own=addition)
+    if not may_be_same(old.descriptor, addition, old.former_names):
+        raise InputError(
+            f"The id {addition.id} belongs to {old.descriptor.name}, which has no term in common "
+            f"with {addition.name}. Give the new descriptor another id, or none. If they are the "
+            f"same, list {old.descriptor.name} among its synonyms."
+        )
+    if combine(old.descriptor, addition) == old.descriptor and (
+        old.released or addition.name == old.descriptor.name
+    ):
+        return old
+    if old.released:
+        own = combine(old.own, addition) if old.own else addition
+        return replace(old, own=beyond(old.released, own))
+    # The user's own descriptor takes its newest name and scope note.
+    own = combine(addition, replace(old.descriptor, name=addition.name))
+    return replace(old, own=own, former_names=former_names(old, addition.name))

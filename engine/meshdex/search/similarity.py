@@ -1,0 +1,156 @@
+"""Rank documents by their best sentence."""
+
+import heapq
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from meshdex.arrays import Floats, batched, unit
+from meshdex.block import Block, Entry, evidence
+from meshdex.store import descriptors, documents
+from meshdex.store.documents import BLOCK_DOCUMENTS, Selection
+from meshdex.store.edge import DiskFullError
+from meshdex.store.snapshots import ChangedMeanwhileError
+from meshdex.vocabulary.names import looks_like_id
+from meshdex.workspace import Workspace
+from meshdex_client._arguments import Search, check_limits
+from meshdex_client.errors import InputError
+from meshdex_client.results import Match
+
+MOST_QUERY_CHARACTERS = 20_000
+
+_YEARS = (0, 9999)
+_SENTENCES_PER_RESULT = 6
+# Past this many sentences, or under this many documents, reading the catalog is the faster way.
+_MOST_SENTENCES_ASKED = 20_000
+_FEW_DOCUMENTS = 1_000
+
+
+class Hit(NamedTuple):
+    score: float
+    entry: Entry
+    sentence: int
+
+
+def search(workspace: Workspace, asked: Search) -> list[Match]:
+    try:
+        return _search(workspace, asked)
+    except ChangedMeanwhileError:
+        # A reader's scan can last long enough for a writer to come and go.
+        return _search(workspace, asked)
+
+
+def query_vector(workspace: Workspace, text: str) -> Floats:
+    """Rounded as a descriptor's stored vector is, so that a search and a re-index agree."""
+    return unit(workspace.encoder.encode([text])[0].astype(np.float16))
+
+
+def _search(workspace: Workspace, asked: Search) -> list[Match]:
+    text = asked.text.encode(errors="replace").decode().strip()
+    if not 0 < len(text) <= MOST_QUERY_CHARACTERS:
+        raise InputError(f"A query has 1 to {MOST_QUERY_CHARACTERS:,} characters.")
+    limit, years = asked.limit, (asked.year_from, asked.year_to)
+    check_limits(limit, asked.threshold, lowest=-1)
+    first, last = (
+        bound if year is None else year for year, bound in zip(years, _YEARS, strict=True)
+    )
+    if not _YEARS[0] <= first <= last <= _YEARS[1]:
+        raise InputError(f"{first} to {last} is not a range of years.")
+    with workspace.catalog.read() as db:
+        if looks_like_id(text):
+            descriptors.require(db, text)
+        found = descriptors.find(db, [text], entry_terms=False).get(text)
+        if not documents.last_key(db):
+            return []
+        keys = tuple(descriptors.heading_keys(db, heading) for heading in asked.headings)
+    descriptor_id, name = (found.descriptor.id, found.descriptor.name) if found else ("", text)
+    query = Query(
+        workspace, query_vector(workspace, name), Selection(*years, keys), asked.threshold
+    )
+    exact = asked.exact or not workspace.mirror.is_searchable
+    try:
+        hits = query.exact(limit) if exact or limit is None else query.approximate(limit)
+    except DiskFullError:
+        hits = query.exact(limit)
+    return [
+        Match(
+            descriptor_id=descriptor_id,
+            descriptor=name,
+            score=hit.score,
+            **evidence(hit.entry.document, hit.entry.spans[hit.sentence]),
+        )
+        for hit in hits
+    ]
+
+
+class Query:
+    """Qdrant proposes documents; their scores always come from the catalog's vectors."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        vector: Floats,
+        selection: Selection = documents.EVERYTHING,
+        threshold: float | None = None,
+    ) -> None:
+        self._workspace = workspace
+        self._vector = vector
+        self._selection = selection
+        self._threshold = -np.inf if threshold is None else threshold
+
+    def exact(self, limit: int | None) -> list[Hit]:
+        with self._workspace.catalog.read() as db:
+            keys = batched(documents.keys_of(db, self._selection), BLOCK_DOCUMENTS)
+            return self._best((documents.by_keys(db, batch) for batch in keys), limit)
+
+    def approximate(self, limit: int) -> list[Hit]:
+        if self._selection.headings:
+            with self._workspace.catalog.read() as db:
+                few = len(documents.keys_of(db, self._selection, _FEW_DOCUMENTS)) < _FEW_DOCUMENTS
+            if few:
+                return self.exact(limit)
+        asked = limit * _SENTENCES_PER_RESULT
+        while asked <= _MOST_SENTENCES_ASKED:
+            near, reach = self._workspace.mirror.nearest_keys(self._vector, asked, self._selection)
+            hits = self._best(self._candidates([key for key, _ in near], reach, limit), limit)
+            if len(hits) == limit or len(near) < asked or near[-1][1] < self._threshold:
+                return hits
+            asked *= 5
+        return self.exact(limit)
+
+    def _candidates(self, keys: list[int], reach: int, limit: int) -> Iterator[list[Entry]]:
+        """The first documents that still exist and pass the filters, and those Qdrant lacks."""
+        # A few spare ones, since Qdrant's quantization may order close scores differently.
+        wanted = limit + 2
+        with self._workspace.catalog.read() as db:
+            known = dict.fromkeys(key for key in keys if key <= reach)
+            for batch in batched(known, min(wanted, BLOCK_DOCUMENTS)):
+                entries = self._admitted(documents.by_keys(db, batch))
+                yield entries
+                wanted -= len(entries)
+                if wanted <= 0:
+                    break
+            while entries := documents.after_key(db, reach, BLOCK_DOCUMENTS):
+                yield self._admitted(entries)
+                reach = entries[-1].key
+
+    def _admitted(self, entries: list[Entry]) -> list[Entry]:
+        return [entry for entry in entries if self._selection.admits(entry.document)]
+
+    def _best(self, batches: Iterable[list[Entry]], limit: int | None) -> list[Hit]:
+        def order(hit: Hit) -> tuple[float, str]:
+            return -hit.score, hit.entry.document.id
+
+        hits = (hit for entries in batches if entries for hit in self._hits(Block(entries)))
+        return sorted(hits, key=order) if limit is None else heapq.nsmallest(limit, hits, order)
+
+    def _hits(self, block: Block) -> Iterator[Hit]:
+        # Unlike a BLAS product, this gives a sentence the same score wherever it is in the block.
+        similarities = np.einsum("sd,d->s", block.vectors, self._vector)
+        for entry, scores in zip(
+            block.entries, np.split(similarities, block.starts[1:]), strict=True
+        ):
+            best = int(scores.argmax())
+            if scores[best] >= self._threshold:
+                yield Hit(float(scores[best]), entry, best)

@@ -1,0 +1,202 @@
+"""Find rows that are damaged or belong to nothing, and mend what can be mended."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from sqlite3 import Connection
+from typing import Any
+
+from meshdex.block import Entry
+from meshdex.store import descriptors, documents, following
+from meshdex.store.catalog import Catalog
+from meshdex.store.rows import UNDECODABLE, DamagedRowError, among
+from meshdex.store.vectors import point_ids
+from meshdex_client.records import Document
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A kind of bad row. `message` takes their number, and `mend` is SQL that takes their keys."""
+
+    message: str
+    find: Callable[[Connection], list[Any]]
+    mend: Sequence[str] = ()
+
+    def repair(self, db: Connection) -> None:
+        keys = json.dumps(self.find(db))
+        for statement in self.mend:
+            db.execute(statement, [keys])
+
+
+def _where(table: str, key: str, condition: str) -> Callable[[Connection], list[Any]]:
+    return lambda db: [k for (k,) in db.execute(f"SELECT {key} FROM {table} WHERE {condition}")]
+
+
+def _undecodable(query: str, decode: Callable[[Any], object]) -> Callable[[Connection], list[Any]]:
+    """The first column of `query` is the key."""
+
+    def is_bad(row: Sequence[Any]) -> bool:
+        try:
+            decode(row)
+        except DamagedRowError:
+            return True
+        return False
+
+    def find(db: Connection) -> list[Any]:
+        # Text that is not UTF-8 then fails its own row, instead of the whole query.
+        db.text_factory = _text_or_bytes
+        try:
+            return [row[0] for row in db.execute(query) if is_bad(row)]
+        finally:
+            db.text_factory = str
+
+    return find
+
+
+def _text_or_bytes(data: bytes) -> str | bytes:
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data
+
+
+def _decode_with_sentences(row: Sequence[Any]) -> None:
+    _, sentences, spans, *rest = row
+    document = documents.decode_document(rest)
+    if len(documents.decode_spans(spans, document)) != sentences:
+        raise DamagedRowError(document.id)
+
+
+_ASSIGNMENT_KEY = "json_array(descriptor_id, document_id)"
+
+bad_meta = _where("meta", "name", "NOT json_valid(value)")
+bad_documents = _undecodable(
+    "SELECT key, sentences, spans, id, title, abstract, keywords, year, labels FROM documents",
+    _decode_with_sentences,
+)
+FAULTS = (
+    Fault(
+        "{} descriptors are damaged. A repair keeps only their names: load or add them again.",
+        _undecodable(
+            "SELECT id, released, own, retired, former_names FROM descriptors",
+            descriptors.decode_stored,
+        ),
+        [
+            f"""UPDATE descriptors SET former_names = '[]',
+                own = CASE WHEN released IS NULL THEN json_object('id', id, 'name', name) END,
+                released = CASE WHEN released NOTNULL THEN json_object('id', id, 'name', name) END
+                WHERE {among("id")}"""
+        ],
+    ),
+    Fault(
+        "The lists of changes of {} releases are damaged. A repair empties them.",
+        _undecodable(
+            "SELECT number, changes FROM releases", lambda row: descriptors.decode_changes(row[1])
+        ),
+        [f"UPDATE releases SET changes = '[]' WHERE {among('number')}"],
+    ),
+    Fault(
+        "{} rows of vectors belong to nothing.",
+        _where("vectors", "key", "key NOT IN (SELECT key FROM documents)"),
+        [f"DELETE FROM vectors WHERE {among('key')}"],
+    ),
+    Fault(
+        "{} rows of assignments are damaged or belong to nothing. A re-index makes them again.",
+        _where(
+            "assignments",
+            _ASSIGNMENT_KEY,
+            """typeof(score) != 'real' OR descriptor_id NOT IN (SELECT id FROM descriptors)
+               OR run NOT IN (SELECT number FROM runs) OR NOT EXISTS (
+                   SELECT 1 FROM documents
+                   WHERE id = document_id AND sentence BETWEEN 0 AND sentences - 1)""",
+        ),
+        [
+            f"""UPDATE followed SET through_key = 0 WHERE descriptor_id IN
+                (SELECT descriptor_id FROM assignments WHERE {among(_ASSIGNMENT_KEY)})""",
+            f"DELETE FROM assignments WHERE {among(_ASSIGNMENT_KEY)}",
+        ],
+    ),
+    Fault(
+        "{} of the server's jobs are damaged. A repair deletes them.",
+        _where("jobs", "id", "NOT json_valid(job)"),
+        [f"DELETE FROM jobs WHERE {among('id')}"],
+    ),
+)
+
+
+def bad_following(is_usable: Callable[[dict[str, Any]], bool]) -> Fault:
+    """The store can't tell which settings a method takes, so `is_usable` does."""
+
+    def decode(row: Sequence[Any]) -> None:
+        followed = following.decode(row)
+        if not all(is_usable(stored or {}) for stored in (followed.settings, followed.requested)):
+            raise DamagedRowError(followed.descriptor_id)
+
+    return Fault(
+        "The re-index settings of {} descriptors are damaged. A repair gives them the default.",
+        _undecodable(following.ROWS, decode),
+        [
+            f"DELETE FROM requests WHERE {among('descriptor_id')}",
+            f"""UPDATE followed SET through_key = 0, revision = 0, settings = NULL, state = NULL
+                WHERE {among("descriptor_id")}""",
+        ],
+    )
+
+
+def file_damage(db: Connection) -> str:
+    """The first thing that SQLite finds wrong with its own file, if any."""
+    (verdict,) = db.execute("PRAGMA integrity_check(1)").fetchone()
+    return "" if verdict == "ok" else " ".join(verdict.split())
+
+
+def salvage(db: Connection, key: int) -> Document:
+    """What can still be read of a damaged document."""
+    names = ("id", "title", "abstract", "keywords", "labels")
+    columns = ", ".join(f"CAST({name} AS BLOB)" for name in names)
+    query = f"SELECT nullif(CAST(year AS INTEGER), 0), {columns} FROM documents WHERE key = ?"
+    year, *texts = db.execute(query, [key]).fetchone()
+    document_id, title, abstract, keywords, labels = (t.decode(errors="replace") for t in texts)
+    return Document(document_id, title, abstract, _terms_in(keywords), year, _terms_in(labels))
+
+
+def replace_damaged(db: Connection, key: int, entry: Entry) -> None:
+    """Its assignments stay."""
+    db.execute("UPDATE documents SET sentences = ? WHERE key = ?", (len(entry.spans), key))
+    documents.remove_row(db, key)
+    db.execute("DELETE FROM headings WHERE key = ?", [key])
+    documents.insert(db, entry)
+
+
+def lacking_vectors(db: Connection, dimensions: int) -> list[int]:
+    query = """SELECT key FROM documents LEFT JOIN vectors USING (key)
+               WHERE typeof(codes) != 'blob' OR length(codes) != sentences * ?"""
+    return [key for (key,) in db.execute(query, [dimensions])]
+
+
+def headings_match(catalog: Catalog) -> bool:
+    with catalog.read() as db:
+        stored = sum(map(hash, db.execute("SELECT heading, key FROM headings")))
+        return stored == sum(map(hash, _expected_headings(db)))
+
+
+def refill_headings(db: Connection) -> None:
+    db.execute("DELETE FROM headings")
+    db.executemany("INSERT INTO headings VALUES (?, ?)", _expected_headings(db))
+
+
+def expected_points(db: Connection) -> Iterable[int]:
+    rows = db.execute("SELECT key, sentences FROM documents ORDER BY key")
+    return (point for row in rows for point in point_ids(*row))
+
+
+def _expected_headings(db: Connection) -> Iterator[tuple[str, int | None]]:
+    for key, labels in db.execute("SELECT key, labels FROM documents"):
+        yield from documents.heading_rows(json.loads(labels), key)
+
+
+def _terms_in(text: str) -> tuple[str, ...]:
+    with suppress(*UNDECODABLE):
+        if isinstance(terms := json.loads(text), list):
+            return tuple(term for term in terms if isinstance(term, str))
+    return ()

@@ -1,0 +1,132 @@
+"""The steps from format 1, which is schema.sql, to today's. A new index takes them all too.
+
+Each step is one transaction, so a kill or a full disk leaves it done or not begun, and the next
+writer goes on from there. No step may encode anything. Add steps only at the end, and never change
+or rename one that has been released: a catalog records them by name.
+"""
+
+import json
+import logging
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from sqlite3 import Connection
+from typing import Any
+
+from meshdex.progress import Progress, no_progress, progress_in_lines
+from meshdex.store.rows import UNDECODABLE
+from meshdex_client.errors import IndexFormatError
+
+logger = logging.getLogger(__name__)
+
+FORMAT_VERSION = 2
+APPLICATION_ID = 0x4D534458  # "MSDX"
+
+
+@dataclass(frozen=True)
+class Migration:
+    """`tables` are made first, by name and columns, and then `convert` changes rows.
+
+    A reader may not migrate. It gets the tables as empty temporary ones, so every query must also
+    be right for rows that have not been converted.
+    """
+
+    name: str
+    tables: tuple[tuple[str, str], ...] = ()
+    convert: Callable[[Connection, Progress], None] | None = None
+
+
+def _store_jobs_without_protobuf(db: Connection, progress: Progress) -> None:
+    """Format 1 has protobuf's JSON: names in camel case, and no field that is zero or empty."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {re.sub("([A-Z])", r"_\1", key).lower(): plain(v) for key, v in value.items()}
+        return list(map(plain, value)) if isinstance(value, list) else value
+
+    def converted(entry: dict[str, Any]) -> dict[str, Any]:
+        job, request = entry["job"], entry["request"]
+        job |= {"id": 0, "state": job["state"].removeprefix("JOB_STATE_").lower()}
+        if "summary" in job:
+            job["summary"]["outcomes"] = [
+                {"descriptor": o.pop("descriptor_name"), "threshold": 0, "documents": 0}
+                | {"assigned": 0, **o}
+                for o in job["summary"].get("outcomes", ())
+            ]
+        if "threshold_rule" in request:
+            request["threshold"] = request.pop("threshold_rule")
+        if "gold" in request:
+            request["gold"] = [
+                [pair.get("document_id", ""), pair.get("label", "")] for pair in request["gold"]
+            ]
+        return entry
+
+    rows = db.execute("SELECT id, job FROM jobs").fetchall()
+    for done, (job_id, text) in enumerate(rows, 1):
+        try:
+            entry = converted(plain(json.loads(text)))
+        except UNDECODABLE:
+            continue  # `check` reports it.
+        db.execute("UPDATE jobs SET job = ? WHERE id = ?", (json.dumps(entry), job_id))
+        progress(done, len(rows))
+
+
+MIGRATIONS = (
+    Migration(
+        "keep requested settings apart from applied ones",
+        # A descriptor that is to be redone, with these settings (JSON). Its row in `followed`
+        # stays as it is until that has been done, so a re-index that fails forgets nothing.
+        (("requests", "(descriptor_id TEXT PRIMARY KEY, settings TEXT NOT NULL)"),),
+    ),
+    Migration("note unfinished re-indexes", (("unfinished_runs", "(run INTEGER PRIMARY KEY)"),)),
+    Migration("store jobs without protobuf", convert=_store_jobs_without_protobuf),
+)
+
+
+def stored_version(db: Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def missing(db: Connection, path: Path) -> list[Migration]:
+    """The steps that a catalog lacks. Raises IndexFormatError if it is foreign or newer."""
+    if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+        raise IndexFormatError(f"{path} is not a meshdex catalog.")
+    version = stored_version(db)
+    if version > FORMAT_VERSION:
+        raise IndexFormatError(
+            f"The index {path.parent} has format {version}, newer than this meshdex's "
+            f"format {FORMAT_VERSION}. Upgrade meshdex to open it."
+        )
+    done = {name for (name,) in db.execute("SELECT name FROM migrations")} if version > 1 else set()
+    if done - {migration.name for migration in MIGRATIONS}:
+        raise IndexFormatError(
+            f"The index {path.parent} was changed by a newer meshdex. Upgrade meshdex to open it."
+        )
+    return [migration for migration in MIGRATIONS if migration.name not in done]
+
+
+def migrate(db: Connection, path: Path, *, quiet: bool = False) -> None:
+    """The caller holds the index's lock, and rolls back after an error."""
+    steps = missing(db, path)
+    for number, step in enumerate(steps, 1):
+        description = f"Upgrading the index, step {number} of {len(steps)} ({step.name})"
+        if not quiet:
+            logger.info("%s.", description)
+        db.execute("BEGIN IMMEDIATE")
+        db.execute("CREATE TABLE IF NOT EXISTS migrations (name TEXT PRIMARY KEY)")
+        for table, columns in step.tables:
+            db.execute(f"CREATE TABLE {table} {columns}")
+        if step.convert:
+            step.convert(db, no_progress if quiet else progress_in_lines(description, logger.info))
+        db.execute("INSERT INTO migrations VALUES (?)", [step.name])
+        # From the first step on, an older meshdex refuses the index instead of misreading it.
+        db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+        db.execute("COMMIT")
+
+
+def stand_in(db: Connection, path: Path) -> None:
+    """Let a reader query an older catalog as if it were today's."""
+    for step in missing(db, path):
+        for table, columns in step.tables:
+            db.execute(f"CREATE TEMP TABLE {table} {columns}")

@@ -1,0 +1,1 @@
+"""Ranking and suggesting descriptors for an article."""

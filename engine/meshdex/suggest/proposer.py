@@ -1,0 +1,103 @@
+"""Ranking and suggesting, with the costly parts kept between calls."""
+
+import threading
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+import numpy as np
+
+from meshdex.block import Block
+from meshdex.methods import ranking as formulas
+from meshdex.methods import registry
+from meshdex.methods.fits import Fit
+from meshdex.methods.targets import Targets
+from meshdex.store import descriptors, documents
+from meshdex.suggest import ranking
+from meshdex.suggest.suggester import Suggester
+from meshdex.workspace import Workspace
+from meshdex_client._arguments import Rank, Suggest, check_limits
+from meshdex_client.errors import InputError
+from meshdex_client.records import Document
+from meshdex_client.results import Ranking
+
+
+class Proposer:
+    """Arguments are checked when a method is called; documents are read as results are."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._lock = threading.Lock()
+        self._built: tuple[tuple[object, ...], Fit, Suggester] | None = None
+        self._ranker: tuple[tuple[object, ...], ranking.CalibratedRanker] | None = None
+
+    def rank(self, given: Iterable[Document] | None, asked: Rank) -> Iterator[Ranking]:
+        """The candidates must be complete, as the vocabulary has them."""
+        check_limits(asked.limit, None)
+        method = registry.choose(asked.method, registry.RANKING)
+        is_calibrated = method.name == "calibrated"
+        if asked.name_only and is_calibrated:
+            raise InputError(
+                "The calibrated method was fitted with entry terms, so it can't match the name "
+                "only. That is an option of ibzsl and ibzsl-sum."
+            )
+        if not asked.candidates:
+            raise InputError("There are no candidates to rank.")
+        targets = self._workspace.targets(asked.candidates, name_only=asked.name_only)
+        blocks = ranking.blocks_of(self._workspace, given)
+        if method.reads_headings:
+            blocks = self._with_headings(blocks, targets)
+        if is_calibrated:
+            return ranking.rankings(blocks, targets, self._calibrated(targets), asked.limit)
+        score = partial(getattr(formulas, method.identifier), targets)
+        return ranking.rankings(blocks, targets, score, asked.limit)
+
+    def suggest(self, given: Iterable[Document] | None, asked: Suggest) -> Iterator[Ranking]:
+        check_limits(asked.limit, asked.threshold)
+        fit, suggester = self._suggester()
+        model, allowed = fit.warn().suggestion, suggester.allowed(asked.subtrees, asked.exclude)
+        return (
+            suggestions
+            for block in ranking.blocks_of(self._workspace, given)
+            for suggestions in suggester.suggest(
+                block, model, allowed, asked.threshold, asked.limit
+            )
+        )
+
+    def _calibrated(self, targets: Targets) -> ranking.CalibratedRanker:
+        catalog, fit = self._workspace.catalog, self._workspace.fit.warn()
+        with catalog.read() as db:
+            keys = documents.first_keys(db, ranking.MOST_SURVEYED)
+        wanted = (self._version(fit), keys, targets.descriptors, targets.terms)
+        ready = self._ranker
+        if ready is None or ready[0] != wanted:
+            surveyed = self._with_headings(
+                documents.scan(catalog, through=max(keys, default=0)), targets
+            )
+            ready = self._ranker = wanted, ranking.CalibratedRanker(fit, targets, surveyed)
+        return ready[1]
+
+    def _with_headings(self, blocks: Iterator[Block], targets: Targets) -> Iterator[Block]:
+        with self._workspace.catalog.read() as db:
+            if not descriptors.release_name(db):
+                return blocks
+        candidates = {descriptor.id for descriptor in targets.descriptors}
+
+        def suggest(block: Block) -> Iterator[Ranking]:
+            fit, suggester = self._suggester()
+            allowed = np.array([d.id not in candidates for d in suggester.vocabulary.descriptors])
+            return suggester.suggest(block, fit.suggestion, allowed)
+
+        return (ranking.with_headings(block, suggest) for block in blocks)
+
+    def _suggester(self) -> tuple[Fit, Suggester]:
+        with self._lock:
+            fit = self._workspace.fit
+            version = self._version(fit)
+            if self._built is None or self._built[0] != version:
+                self._built = version, fit, Suggester(self._workspace, fit.background)
+            return self._built[1:]
+
+    def _version(self, fit: Fit) -> tuple[object, ...]:
+        with self._workspace.catalog.read() as db:
+            revision = descriptors.revision(db)
+        return revision, self._workspace.identity, id(fit.background)
