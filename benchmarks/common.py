@@ -71,7 +71,7 @@ def ingest_encoded(index: Index, entries: Iterable[Entry]) -> None:
             waiting.append(entry)
             yield entry.document
 
-    def take(batch: Sequence[Document]) -> Callable[[], list[Entry]]:
+    def take(batch: Sequence[Document], bulk: bool) -> Callable[[], list[Entry]]:
         return [waiting.pop(0) for _ in batch].copy
 
     index._workspace.encoder  # noqa: B018 (this records the encoder)

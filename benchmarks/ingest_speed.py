@@ -1,12 +1,15 @@
-"""A whole ingest against other libraries' encoding alone, on the same model and sentences.
+"""A whole `meshdex ingest`, start-up included, against other libraries' encoding alone.
 
-    python benchmarks/ingest_speed.py [--documents 500] [--rounds 3]
+    python benchmarks/ingest_speed.py [--rounds 3] [--one-in 1]
 
-Loading a model is not timed for anyone. The contestants take turns, and the median counts.
+Loading a model is timed only for the command. --one-in N gives the transformers every Nth abstract
+and scales their times by the share of the text that this is.
 """
 
 import argparse
 import json
+import subprocess
+import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import asdict
@@ -14,27 +17,47 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-import numpy as np
 from common import data_folder, print_table, read, seconds
 from fastembed import TextEmbedding
 from huggingface_hub import snapshot_download
+from model2vec import StaticModel
 from sentence_transformers import SentenceTransformer
 
-from meshdex import Index
+from meshdex import Document, Index
 from meshdex.block import sentence_texts
-from meshdex.encoding.transformer.encoder import TransformerEncoder
+from meshdex.encoding.encoder import open_encoder
+from meshdex.encoding.presets import MESH_STATIC, static_folder
+from meshdex.encoding.static.model_folder import read_model
 from meshdex.text.sentences import SentenceSplitter
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 
-def time_ingest(file: Path) -> float:
+def time_command(file: Path) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "meshdex", "ingest", file, "--index", folder]
+        command += ["--encoder", MESH_STATIC]
+        return seconds(partial(subprocess.run, command, check=True, capture_output=True))
+
+
+def time_minilm_ingest(file: Path) -> float:
     with tempfile.TemporaryDirectory() as folder, Index(folder) as index:
-        index._workspace.encoder, index._workspace.splitter  # noqa: B018 (this loads them)
+        index.warm_up()
         return seconds(lambda: index.ingest(file, strict=True))
 
 
-def best_fastembed(sentences: list[str], scratch: Path) -> tuple[str, Callable[[], object]]:
+def time_static_encoding(sentences: list[str]) -> float:
+    """A new encoder each time, so that it remembers no word."""
+    return seconds(partial(open_encoder(MESH_STATIC, "int8", "cpu").encode, sentences))
+
+
+def model2vec() -> StaticModel:
+    """With mesh-static's own tokenizer and table."""
+    model = read_model(static_folder(MESH_STATIC))
+    return StaticModel(model.codes * model.scales[:, None], model.tokenizer, normalize=True)
+
+
+def best_fastembed(sentences: list[str], scratch: Path) -> Callable[[], object]:
     """Its best batch size, given sentences that are already sorted by length."""
     source = Path(
         snapshot_download("Xenova/all-MiniLM-L6-v2", allow_patterns=["*.json", "onnx/model.onnx"])
@@ -50,47 +73,62 @@ def best_fastembed(sentences: list[str], scratch: Path) -> tuple[str, Callable[[
     def embed(texts: list[str], batch: int) -> object:
         return list(model.embed(texts, batch_size=batch))
 
-    best = min((4, 8, 16, 64), key=lambda batch: seconds(partial(embed, ordered[::20], batch)))
-    return f"fastembed, sorted, batches of {best}", partial(embed, ordered, best)
+    best = min((4, 8, 16, 64), key=lambda batch: seconds(partial(embed, ordered[::40], batch)))
+    return partial(embed, ordered, best)
+
+
+def sentences_of(documents: list[Document]) -> list[str]:
+    splitter = SentenceSplitter()
+    return [text for d in documents for text in sentence_texts(d, splitter.split(d))]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--documents", type=int, default=500)
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--one-in", type=int, default=1)
     options = parser.parse_args()
-    documents = read(data_folder() / "emerging" / "corpus-b.jsonl.gz")
-    documents = documents[:: len(documents) // options.documents][: options.documents]
-    splitter = SentenceSplitter()
-    sentences = [text for d in documents for text in sentence_texts(d, splitter.split(d))]
-    torch_model = SentenceTransformer(MODEL, device="cpu")
-    exact: list[np.ndarray] = []
+    corpus = data_folder() / "releases" / "corpus.jsonl.gz"
+    documents = read(corpus)
+    some = documents[:: options.one_in]
+    sentences, some_sentences = sentences_of(documents), sentences_of(some)
+    scale = sum(map(len, sentences)) / sum(map(len, some_sentences))
+    torch_model, peer = SentenceTransformer(MODEL, device="cpu"), model2vec()
+    exact = torch_model.encode(some_sentences[:500])
+
+    def scaled(work: Callable[[], object]) -> Callable[[], float]:
+        return lambda: scale * seconds(work)
 
     with tempfile.TemporaryDirectory() as scratch:
         file = Path(scratch) / "documents.jsonl"
-        file.write_text("".join(json.dumps(asdict(document)) + "\n" for document in documents))
-        fastembed_name, fastembed = best_fastembed(sentences, Path(scratch))
+        file.write_text("".join(json.dumps(asdict(document)) + "\n" for document in some))
         contestants = {
-            "meshdex, whole ingest": partial(time_ingest, file),
-            "sentence-transformers": partial(
-                seconds, lambda: exact.append(torch_model.encode(sentences))
+            "`meshdex ingest` with mesh-static, start-up included": partial(time_command, corpus),
+            "sentence-transformers with MiniLM, the sentences": scaled(
+                partial(torch_model.encode, some_sentences)
             ),
-            fastembed_name: partial(seconds, fastembed),
+            "the same, each abstract whole and cut at 256 tokens": scaled(
+                partial(torch_model.encode, [document.text for document in some])
+            ),
+            "fastembed with MiniLM, at its best batch size": scaled(
+                best_fastembed(some_sentences, Path(scratch))
+            ),
+            "a whole ingest with minilm": lambda: scale * time_minilm_ingest(file),
+            "model2vec's encoding alone": partial(seconds, partial(peer.encode, sentences)),
+            "mesh-static's encoding alone": partial(time_static_encoding, sentences),
         }
         rounds = [[run() for run in contestants.values()] for _ in range(options.rounds)]
     times = [median(own) for own in zip(*rounds, strict=True)]
     print_table(
         f"{len(documents)} abstracts, {len(sentences)} sentences",
-        ("", "sentences/s", "meshdex is faster by"),
+        ("", "seconds", "abstracts a second", "times the first"),
         [
-            (name, round(len(sentences) / own), f"{own / times[0]:.2f}×")
+            (name, f"{own:.1f}", round(len(documents) / own), f"{own / times[0]:.2f}×")
             for name, own in zip(contestants, times, strict=True)
         ],
     )
-    cosines = (TransformerEncoder().encode(sentences[::4]) * exact[0][::4]).sum(axis=1)
-    print(
-        f"\nCosine of int8 to torch's fp32: mean {cosines.mean():.4f}, lowest {cosines.min():.4f}"
-    )
+    int8 = open_encoder("minilm", "int8", "cpu").encode(some_sentences[:500])
+    cosines = (int8 * exact).sum(axis=1)
+    print(f"\nminilm's int8 to torch: mean cosine {cosines.mean():.4f}, lowest {cosines.min():.4f}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Assigning, ranking and suggesting on `emerging/`, with default settings.
 
-    python benchmarks/quality.py [--keep FOLDER]
+    python benchmarks/quality.py [--encoder minilm] [--keep FOLDER]
 
 --keep holds the indexes, which a later run reuses.
 """
@@ -22,7 +22,7 @@ SETTINGS = {
     "calibrated, threshold 0.7": {"threshold": 0.7},
     "occurrence": {"method": "occurrence"},
     "occurrence, name only": {"method": "occurrence", "name_only": True},
-    "sentmax, threshold 0.5": {"method": "sentmax", "threshold": 0.5},
+    "sentmax, the encoder's default threshold": {"method": "sentmax"},
     "sentmax, gmm": {"method": "sentmax", "threshold": "gmm"},
     "weak, embeddings": {"method": "weak", "features": "embeddings"},
 }
@@ -57,7 +57,7 @@ class Emerging:
         entries = random.Random(0).sample(entries_of(index), 1000)
         ids = {entry.document.id for entry in entries}
         found = []
-        with Index(scratch) as small:
+        with Index(scratch, encoder=index.info().encoder) as small:
             small.load_vocabulary(index.descriptors())
             for start in range(0, len(entries), 40):
                 small.delete(ids)
@@ -74,12 +74,12 @@ def _row(name: str, scores: AssignmentEvaluation) -> tuple[object, ...]:
     return name, scores.macro_f1, scores.overall.f1, scores.overall.precision, scores.overall.recall
 
 
-def report(keep: Path, scratch: Path) -> None:
+def report(keep: Path, scratch: Path, encoder: str) -> None:
     data, mesh = Emerging(), data_folder() / "mesh" / "mesh2024.jsonl.gz"
     measures = ("", "macro-F1", "micro-F1", "precision", "recall")
-    with Index(keep / "emerging") as index:
+    with Index(keep / f"emerging-{encoder}", encoder=encoder) as index:
         index.ingest(data.corpus, strict=True)
-        with Index(scratch / "bare") as bare:
+        with Index(scratch / "bare", encoder=encoder) as bare:
             ingest_encoded(bare, entries_of(index))
             without_mesh = _row("calibrated, MeSH not loaded", data.score(bare))
             ranked_without_mesh = data.rank(bare)
@@ -94,7 +94,7 @@ def report(keep: Path, scratch: Path) -> None:
         rows = [data.in_small_corpora(index, scratch / "small")]
         print_table("Micro-F1", ("in corpora of 40", "in the whole corpus"), rows)
 
-    with Index(keep / "train") as index:
+    with Index(keep / f"train-{encoder}", encoder=encoder) as index:
         index.ingest(data.folder / "train.jsonl.gz", strict=True)
         index.load_vocabulary(mesh)
         exclude = [descriptor.id for descriptor in data.descriptors]
@@ -106,9 +106,10 @@ def report(keep: Path, scratch: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--keep", type=Path)
-    keep = parser.parse_args().keep
+    parser.add_argument("--encoder", default="minilm")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        report(keep or Path(scratch), Path(scratch))
+        report(options.keep or Path(scratch), Path(scratch), options.encoder)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Ingest, disk, search and re-index at 10,000 and 100,000 abstracts.
 
-    python benchmarks/scale.py FOLDER [--sizes 10000 100000] [--steps STEP...]
+    python benchmarks/scale.py FOLDER [--encoder NAME] [--sizes 10000 100000] [--steps STEP...]
 
 FOLDER keeps the indexes. The first abstracts are real; the rest are copies of them with perturbed
 vectors, stored by the real ingest but not encoded. Ingest speed is measured on real, unseen
@@ -34,21 +34,22 @@ from meshdex import Descriptor, Index, read_descriptors
 from meshdex.search.similarity import query_vector
 from meshdex.store import documents
 
-PROBE_DOCUMENTS = 384
+# A transformer is too slow for the whole probe, and is given every tenth abstract.
+PROBE_STEP = {"mesh-static": 1}
 QUERIES = 60
 LOCAL_MODE_SENTENCES = 20_000
 
 
 @contextmanager
 def watching(folder: Path) -> Iterator[dict[str, int]]:
-    """The peaks, in MB, of this process's own memory and of the write-ahead log."""
+    """The peaks, in MB, of this process's and its workers' own memory, and of the log."""
     peaks, done = {"memory": 0, "log": 0}, threading.Event()
 
     def watch() -> None:
         log = folder / "catalog.sqlite-wal"
         while not done.wait(0.2):
-            used = psutil.Process().memory_info()
-            peaks["memory"] = max(peaks["memory"], (used.rss - used.shared) >> 20)
+            used = [p.memory_info() for p in (psutil.Process(), *psutil.Process().children())]
+            peaks["memory"] = max(peaks["memory"], sum(u.rss - u.shared for u in used) >> 20)
             peaks["log"] = max(peaks["log"], log.stat().st_size >> 20 if log.exists() else 0)
 
     watcher = threading.Thread(target=watch)
@@ -70,8 +71,8 @@ def recent_descriptors(count: int) -> list[Descriptor]:
 
 
 def fill(indexes: dict[int, Index]) -> None:
-    folder = next(iter(indexes.values())).path.parent
-    with Index(folder / "train") as source:
+    first = next(iter(indexes.values()))
+    with Index(first.path.parent / "train", encoder=first.info().encoder) as source:
         source.ingest(data_folder() / "emerging" / "train.jsonl.gz", strict=True)
         originals = entries_of(source)
     rows = []
@@ -104,18 +105,22 @@ def _disk(index: Index) -> str:
 
 def ingest(indexes: dict[int, Index]) -> dict[int, float]:
     """Abstracts per second. The indexes take turns, on the same abstracts."""
-    probe = read(data_folder() / "emerging" / "corpus-b.jsonl.gz")[::10][:PROBE_DOCUMENTS]
+    step = PROBE_STEP.get(next(iter(indexes.values())).info().encoder, 10)
+    probe = read(data_folder() / "emerging" / "corpus-b.jsonl.gz")[::step]
     times: dict[int, list[float]] = {size: [] for size in indexes}
     memory = {}
-    for size, index in [*indexes.items()] * 2:
-        index.search("load everything"), index._workspace.splitter
+    for size, index in [*indexes.items()] * 3:
+        # Qdrant and the workers start afresh, so no turn has another's words or memory.
+        index._workspace.mirror.sync()
         with watching(index.path) as peaks:
             times[size].append(seconds(partial(index.ingest, probe)))
         memory[size] = peaks["memory"]
         index.delete(document.id for document in probe)
-    speeds = {size: len(probe) / mean(own) for size, own in times.items()}
+        index._workspace._stop_workers()
+        index._workspace.mirror.close()
+    speeds = {size: len(probe) / median(own) for size, own in times.items()}
     rows = [(size, f"{speed:.1f}", memory[size]) for size, speed in speeds.items()]
-    print_table("Ingest", ("abstracts", "abstracts/s", "peak MB, all indexes open"), rows)
+    print_table("Ingest", ("abstracts", "abstracts/s", "peak MB"), rows)
     return speeds
 
 
@@ -213,12 +218,14 @@ def main() -> None:
     steps = ("fill", "optimize", "ingest", "reindex", "search")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
+    parser.add_argument("--encoder", default="mesh-static")
     parser.add_argument("--sizes", type=int, nargs="+", default=(10_000, 100_000))
     parser.add_argument("--steps", nargs="+", choices=steps, default=steps)
     options = parser.parse_args()
     with ExitStack() as stack:
         indexes = {
-            size: stack.enter_context(Index(options.folder / str(size))) for size in options.sizes
+            size: stack.enter_context(Index(options.folder / str(size), encoder=options.encoder))
+            for size in options.sizes
         }
         if "fill" in options.steps:
             fill(indexes)

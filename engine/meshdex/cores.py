@@ -1,5 +1,6 @@
 """The machine's cores, and which threads give way on them."""
 
+import gc
 import os
 import sys
 import threading
@@ -16,6 +17,11 @@ _queries_first = threading.Event()
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def collect_garbage_seldom() -> None:
+    """For a process of our own. Bulk work makes millions of objects and hardly any cycles."""
+    gc.set_threshold(50_000)
 
 
 def put_queries_first() -> None:

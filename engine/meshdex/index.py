@@ -78,7 +78,7 @@ class Index:
         Args:
             path: Its folder. By default MESHDEX_INDEX, or else ./meshdex-index.
             create: Make it if it isn't there, instead of raising NotFoundError.
-            encoder: A preset's name, a hub name or a model's folder. By default minilm.
+            encoder: minilm (the default), mesh-static, another preset, a hub name or a folder.
             precision: int8 (the default) or fp32.
             device: cpu or cuda.
             qdrant: Keep the vectors in this server, not in the folder.
@@ -147,7 +147,7 @@ class Index:
         """
         with self._writing():
             results = writing.ingest(self._workspace, sources.records(documents), strict=strict)
-            return writing.summarize(results, on_result)
+            return writing.summarize(writing.with_advice(self._workspace, results), on_result)
 
     def get(self, document_id: str) -> Document:
         """The document with `document_id`, or NotFoundError.

@@ -1,7 +1,7 @@
 """The open parts of an index, which every operation works on."""
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from sqlite3 import Connection
 from typing import TYPE_CHECKING
@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from meshdex.arrays import Floats
-from meshdex.block import Entry, Span
-from meshdex.encoding.encoder import Encoder, open_encoder
-from meshdex.encoding.entries import start_entries
-from meshdex.encoding.presets import canonical_name, same_model
+from meshdex.encoding.encoder import PRECISIONS, Encoder, open_encoder
+from meshdex.encoding.entries import Pending, start_entries, start_unknown
+from meshdex.encoding.presets import canonical_name, same_model, static_folder
+from meshdex.encoding.static.workers import Workers, worker_count
 from meshdex.methods.targets import Targets
 from meshdex.store import descriptors, documents, encoders, fits
 from meshdex.store.catalog import Catalog
@@ -44,6 +44,7 @@ class Workspace:
         self._loading = threading.RLock()
         self._encoder: Encoder | None = None
         self._splitter: SentenceSplitter | None = None
+        self._workers: Workers | None = None
         try:
             if encoder is not None or precision is not None:
                 self._request_encoder(encoder, precision)
@@ -52,6 +53,7 @@ class Workspace:
             raise
 
     def close(self) -> None:
+        self._stop_workers()
         if self._encoder is not None:
             self._encoder.close()
         try:
@@ -106,14 +108,15 @@ class Workspace:
     def record_encoder(self, db: Connection, encoder: Encoder) -> None:
         encoders.record(db, encoder.name, encoder.precision, encoder.fingerprint)
         self._encoder = None
+        self._stop_workers()
 
     # The functions of the layers below, joined to these parts.
 
-    def start_encoding(self, batch: Sequence[Document]) -> Callable[[], list[Entry]]:
-        """Start on the text that the index lacks. The function returned waits for the entries."""
+    def start_encoding(self, batch: Sequence[Document], *, bulk: bool = False) -> Pending:
+        """Start on the text that the index lacks. `bulk` says that worker processes would pay."""
         with self.catalog.read() as db:
             stored = documents.by_ids(db, (document.id for document in batch))
-        return start_entries(batch, self._split, self._submit, stored.values())
+        return start_unknown(batch, stored.values(), self._start_in_bulk if bulk else self._start)
 
     def term_vectors(self, texts: Sequence[str]) -> Floats:
         return encoders.term_vectors(self.catalog, texts, self._encode, len(self.fingerprint))
@@ -124,20 +127,32 @@ class Workspace:
     def targets(self, wanted: Sequence[Descriptor], *, name_only: bool = False) -> Targets:
         return Targets(wanted, self.term_vectors, self.resolve, name_only=name_only)
 
-    # These three load nothing until there is text to work on.
+    # These load nothing until there is text to work on.
 
-    def _split(self, document: Document) -> list[Span]:
-        return self.splitter.split(document)
+    def _start(self, batch: Sequence[Document]) -> Pending:
+        return start_entries(batch, self.splitter.split, self.encoder.submit)
 
-    def _submit(self, texts: Sequence[str]) -> Callable[[], Floats]:
-        return self.encoder.submit(texts)
+    def _start_in_bulk(self, batch: Sequence[Document]) -> Pending:
+        encoder = self.encoder
+        if not (static_folder(encoder.name) and worker_count()):
+            return self._start(batch)
+        with self._loading:
+            self._workers = self._workers or Workers(encoder, self._start)
+            return self._workers.start(batch)
 
     def _encode(self, texts: Sequence[str]) -> Floats:
         return self.encoder.encode(texts)
 
+    def _stop_workers(self) -> None:
+        workers, self._workers = self._workers, None
+        if workers:
+            workers.close()
+
     def _request_encoder(self, name: str | None, precision: str | None) -> None:
         recorded = self.identity
         name = recorded.name if name is None else canonical_name(name)
+        if static_folder(name) and precision in (None, *PRECISIONS):
+            precision = "int8"
         precision = precision or recorded.precision
         if (name, precision) == (recorded.name, recorded.precision):
             return

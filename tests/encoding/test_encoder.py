@@ -5,6 +5,7 @@ import onnxruntime
 import pytest
 
 from meshdex import InputError, ModelError
+from meshdex.encoding.encoder import open_encoder
 from meshdex.encoding.presets import canonical_name
 from meshdex.encoding.transformer.encoder import TransformerEncoder as Encoder
 from tests.support import CORPUS
@@ -67,7 +68,7 @@ def test_a_model_that_cannot_be_had_is_an_error(tmp_path, monkeypatch):
 
 def test_bad_options_are_refused():
     with pytest.raises(InputError, match="int8 or fp32"):
-        Encoder(precision="fp16")
+        open_encoder("minilm", "fp16", "cpu")
     with pytest.raises(InputError, match="cpu or cuda"):
         Encoder(device="tpu")
 

@@ -63,7 +63,7 @@ def test_a_search_does_not_trust_them(damaged_vectors, caplog):
 
 def test_check_finds_one_damaged_vector_among_many(example_folder):
     (path,) = shard(example_folder).rglob("chunk_*.mmap")
-    overwrite(path, 20_000, 100)
+    overwrite(path, 10_000, 100)
     with Index(example_folder) as index:
         assert "differ from the catalog's" in index.check().problems[0]
 

@@ -118,3 +118,13 @@ def test_tls_with_vectors_in_a_qdrant_that_goes_away(tmp_path):
         qdrant.start()
         assert client.ingest(otters).failed == 0
         assert client.search("otters")[0].document_id == "otters"
+
+
+def test_a_server_with_the_static_encoder(tmp_path):
+    articles = [Document(str(n), f"Knee pain in {n} runners") for n in range(300)]
+    with Served(tmp_path, "--encoder", "mesh-static") as served, Client(served.address) as client:
+        assert client.ingest([*articles, Document("vape", "Vaping in schools")]).added == 301
+        assert client.search("electronic cigarettes")[0].document_id == "vape"
+        run = client.reindex(["Vaping"]).run
+        assert [a.document_id for a in client.assignments(run=run)] == ["vape"]
+    assert served.process.returncode == 0

@@ -14,7 +14,7 @@ from qdrant_client import QdrantClient
 from meshdex.arrays import unit
 from meshdex.store import server
 from meshdex.store.edge import EdgeStore
-from meshdex.store.vectors import Points, point_ids
+from meshdex.store.vectors import MOST_COSINE_ERROR, Points, holds, point_ids
 from meshdex_client.errors import MeshdexError, NotFoundError, StorageError
 from tests.store.qdrant_stand_in import StandIn
 
@@ -68,10 +68,21 @@ def test_nearest_gives_ids_and_cosines_best_first_within_the_years(store):
             row
             for row in np.argsort(-cosines)
             if (low, high) == (None, None) or (low or 1) <= (YEARS[row] or 0) <= (high or 9999)
-        ][:5]
+        ]
         found = store.nearest(VECTORS[5], 5, low, high)
-        assert [point for point, _ in found] == [IDS[row] for row in admitted]
-        assert [score for _, score in found] == pytest.approx(cosines[admitted], abs=0.005)
+        rows, scores = [IDS.index(point) for point, _ in found], [score for _, score in found]
+        assert len(set(rows)) == len(admitted[:5])
+        assert set(rows) <= set(admitted)
+        assert scores == sorted(scores, reverse=True)
+        # Rounding may swap close ones.
+        assert scores == pytest.approx(cosines[rows], abs=MOST_COSINE_ERROR)
+        assert scores == pytest.approx(cosines[admitted[:5]], abs=MOST_COSINE_ERROR)
+
+
+def test_points_come_back_as_they_were_stored(store):
+    assert holds(store, Points(IDS, VECTORS, YEARS))
+    assert not holds(store, Points(IDS, VECTORS[::-1], YEARS))
+    assert not holds(store, Points(IDS, VECTORS, [1900] * len(IDS)))
 
 
 def test_changes_can_be_repeated(store):

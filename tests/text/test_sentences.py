@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from meshdex import Document
 from meshdex.block import sentence_texts
+from meshdex.text import sentences
 from meshdex.text.sentences import SentenceSplitter
 
 splitter = SentenceSplitter()
@@ -84,3 +85,26 @@ def test_sentences_are_in_order_and_lose_no_lower_case_letter(abstract):
     assert spans
     assert edges == sorted(edges)
     assert sum(abstract[s.start : s.end].count("a") for s in spans) == abstract.count("a")
+
+
+PIECES = [
+    *"..?!()[]\"'  \n\xa0,;",
+    " ",
+    "e.g.",
+    "al.",
+    "i.v.",
+    "Ph.D.",
+    "E",
+    "0",
+    "5",
+    "We",
+    "rats",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
+def test_reading_only_near_the_stops_finds_what_reading_everything_does(text):
+    words = [(t.idx, t.text) for t in splitter._tokenizer(text) if not t.text.isspace()]
+    stops = (position for position, (_, word) in enumerate(words) if word[-1] in ".?!")
+    ends = [end for position in stops if (end := sentences._end_at(text, words, position))]
+    assert splitter._boundaries(text) == ends

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from scipy.special import expit
 
-from meshdex.arrays import Bools, batched, sample
+from meshdex.arrays import Bools, batched
 from meshdex.block import Block
 from meshdex.encoding.presets import same_model
 from meshdex.methods.calibrated import fitting
@@ -31,12 +31,15 @@ _POOLS = (None, None, 0, None, 400, None, None, 30)
 
 def fit(workspace: Workspace, progress: Progress) -> bytes:
     with workspace.catalog.read() as db:
-        keys = sample(np.array(documents.labelled_keys(db), dtype=np.int64), _MOST_DOCUMENTS)
-        batches = batched(np.sort(keys).tolist(), documents.BLOCK_DOCUMENTS)
+        # An article counts only for descriptors that existed in its year, so new ones teach most.
+        keys = documents.newest_labelled_keys(db, _MOST_DOCUMENTS)
+        batches = batched(sorted(keys), documents.BLOCK_DOCUMENTS)
         blocks = [Block(documents.by_keys(db, batch)) for batch in batches]
     if not blocks:
         raise InputError("Fitting needs documents with known headings, and this index has none.")
-    training = TrainingSet(blocks, workspace.term_vectors, workspace.resolve)
+    training = TrainingSet(
+        blocks, workspace.term_vectors, workspace.resolve, workspace.encoder.trained_descriptors
+    )
     done = 0
 
     def step() -> None:

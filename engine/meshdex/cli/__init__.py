@@ -11,6 +11,7 @@ import typer
 from meshdex.cli import (
     calibrate,
     documents,
+    encoder,
     evaluate,
     maintenance,
     reindex,
@@ -51,6 +52,7 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(vocabulary.app, name="vocab")
+app.add_typer(encoder.app, name="encoder")
 app.add_typer(topics.app, name="topics")
 
 

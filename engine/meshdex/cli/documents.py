@@ -9,6 +9,7 @@ from meshdex.cli.console import counted, progress, say
 from meshdex.cli.inputs import Inputs
 from meshdex.cli.opening import Access, Target, qdrant_server
 from meshdex.cli.output import Output
+from meshdex.cores import collect_garbage_seldom
 from meshdex.export.tables import Format
 from meshdex_client.errors import InputError
 from meshdex_client.records import Deletion, Document
@@ -37,6 +38,7 @@ def ingest(
     Reads PubMed XML, MEDLINE text, RIS, BioASQ JSON, JSON Lines, CSV and TSV, gzipped or not. The
     same id replaces a document. Run it again to resume.
     """
+    collect_garbage_seldom()
     inputs = Inputs(strict=strict, columns=column)
     records = inputs.records(files)
     qdrant = qdrant_server(qdrant_url, qdrant_api_key, qdrant_shards, qdrant_replicas)

@@ -48,7 +48,8 @@ EncoderOption = Annotated[
     str | None,
     typer.Option(
         "--encoder",
-        help="minilm (for a new index, the default), biobert, pubmedbert, a hub name or a folder.",
+        help="minilm (for a new index, the default), mesh-static (much faster), biobert, "
+        "pubmedbert, a hub name or a folder.",
     ),
 ]
 PrecisionOption = Annotated[

@@ -11,6 +11,7 @@ from meshdex.files.values import (
     checked_text,
     checked_year,
     describe_type,
+    is_one_line,
 )
 from meshdex_client.errors import InputError
 from meshdex_client.records import Document
@@ -73,7 +74,7 @@ def _one_section_a_line(abstract: str) -> str:
     """Collapses white space, keeping only the line breaks that come before a section's label."""
     sections: list[list[str]] = []
     for raw_line in abstract.splitlines():
-        line = " ".join(raw_line.split())
+        line = raw_line.strip(" ") if is_one_line(raw_line) else " ".join(raw_line.split())
         label = _SECTION_LABEL.match(line)
         if line and (not sections or (label and label[0].isupper())):
             sections.append([line])

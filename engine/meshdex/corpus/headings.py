@@ -26,5 +26,7 @@ def medline_heading(text: str) -> str:
 
 def typed_heading(text: str) -> str:
     """The same for a user's label, where a slash can be part of the name, as in `HIV/AIDS`."""
+    if "/" not in text:
+        return text.strip("* ")
     qualifier = medline_heading(text.partition("/")[2]).lower().replace(" and ", " & ")
     return medline_heading(text) if qualifier in _QUALIFIERS else text.strip("* ")

@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from meshdex.arrays import Floats
+from meshdex.encoding.presets import canonical_name, static_folder
+from meshdex_client.errors import InputError
 
-# Indexes store this sentence's vector to recognise their model by: never change it.
-PROBE = "Aspirin lowered the risk of myocardial infarction in 1,200 Finnish women (p < 0.05)."
+PRECISIONS = ("int8", "fp32")
+DEVICES = ("cpu", "cuda")
 
 
 class Encoder(Protocol):
@@ -14,8 +16,10 @@ class Encoder(Protocol):
 
     name: str
     precision: str
-    # The vector of PROBE.
+    # A unit vector, as wide as the others, by which an index recognises the model.
     fingerprint: Floats
+    # The ids of the descriptors that it was trained to find. A scorer is fitted on others.
+    trained_descriptors: frozenset[str]
 
     def encode(self, texts: Sequence[str]) -> Floats:
         """A row per text."""
@@ -28,6 +32,16 @@ class Encoder(Protocol):
 
 
 def open_encoder(name: str, precision: str, device: str) -> Encoder:
+    """A static encoder is always in int8 and on the CPU, whatever is asked for."""
+    if precision not in PRECISIONS:
+        raise InputError(f"The precision is int8 or fp32, not {precision!r}.")
+    if device not in DEVICES:
+        raise InputError(f"The device is cpu or cuda, not {device!r}.")
+    name = canonical_name(name)
+    if folder := static_folder(name):
+        from meshdex.encoding.static.encoder import StaticEncoder
+
+        return StaticEncoder(name, folder)
     from meshdex.encoding.transformer.encoder import TransformerEncoder
 
     return TransformerEncoder(name, precision=precision, device=device)

@@ -11,26 +11,36 @@ from meshdex_client.records import Document
 
 Split = Callable[[Document], list[Span]]
 Submit = Callable[[Sequence[str]], Callable[[], Floats]]
+# Work that has been started. Calling it waits for the entries.
+Pending = Callable[[], list[Entry]]
 
 
-def start_entries(
-    documents: Sequence[Document], split: Split, submit: Submit, known: Iterable[Entry] = ()
-) -> Callable[[], list[Entry]]:
-    """The function returned waits for an entry per document. It reads and writes no index.
-
-    A text that is among the `known` entries, or that comes twice, is not encoded again.
-    """
-    by_content = {content(entry.document): entry for entry in known}
-    unseen = list({content(d): d for d in documents if content(d) not in by_content}.values())
-    spans = list(map(split, unseen))
-    texts = [text for pair in zip(unseen, spans, strict=True) for text in sentence_texts(*pair)]
-    collect = submit(texts) if texts else None
+def start_entries(documents: Sequence[Document], split: Split, submit: Submit) -> Pending:
+    """For at least one document. It reads and writes no index."""
+    spans = list(map(split, documents))
+    collect = submit(
+        [t for pair in zip(documents, spans, strict=True) for t in sentence_texts(*pair)]
+    )
 
     def entries() -> list[Entry]:
-        if collect:
-            codes = np.split(to_codes(collect()), np.cumsum([len(s) for s in spans])[:-1])
-            made = map(Entry, unseen, spans, codes)
-            by_content.update(zip(map(content, unseen), made, strict=True))
+        codes = np.split(to_codes(collect()), np.cumsum([len(own) for own in spans])[:-1])
+        return list(map(Entry, documents, spans, codes))
+
+    return entries
+
+
+def start_unknown(
+    documents: Sequence[Document],
+    known: Iterable[Entry],
+    start: Callable[[Sequence[Document]], Pending],
+) -> Pending:
+    """An entry for each document. `start` gets each text that is not `known`, and only once."""
+    by_content = {content(entry.document): entry for entry in known}
+    unseen = {content(d): d for d in documents if content(d) not in by_content}
+    pending = start(list(unseen.values())) if unseen else list
+
+    def entries() -> list[Entry]:
+        by_content.update(zip(unseen, pending(), strict=True))
         return [replace(by_content[content(d)], document=d, key=0) for d in documents]
 
     return entries

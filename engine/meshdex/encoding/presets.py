@@ -9,6 +9,11 @@ import numpy as np
 from meshdex.arrays import Floats
 
 DEFAULT_ENCODER = "minilm"
+MESH_STATIC = "mesh-static"
+
+# Either file shows that a folder is meant to hold a static encoder.
+STATIC_SETTINGS = "encoder.json"
+STATIC_TABLE = "table.npy"
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,9 @@ PRESETS = {
         aliases=("sentence-transformers/all-MiniLM-L6-v2",),
         sentmax_threshold=0.5,
     ),
+    MESH_STATIC: Source(
+        str(Path(__file__).parent / "static" / MESH_STATIC), sentmax_threshold=0.45
+    ),
     "biobert": Source("dmis-lab/biobert-v1.1", lowercase=False, sentmax_threshold=0.77),
     "pubmedbert": Source("NeuML/pubmedbert-base-embeddings"),
 }
@@ -45,6 +53,13 @@ def canonical_name(name: str) -> str:
 
 def source_of(name: str) -> Source:
     return PRESETS.get(name) or Source(name)
+
+
+def static_folder(name: str) -> Path | None:
+    """The model's folder, if it is a static encoder."""
+    folder = Path(source_of(name).location)
+    has_its_files = any((folder / file).exists() for file in (STATIC_SETTINGS, STATIC_TABLE))
+    return folder if name == MESH_STATIC or (folder.is_absolute() and has_its_files) else None
 
 
 def same_model(one: Sequence[float] | Floats, other: Sequence[float] | Floats) -> bool:

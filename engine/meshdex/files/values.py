@@ -45,7 +45,13 @@ def checked_text(field: str, value: object, limit: int) -> str:
 
 
 def checked_line(field: str, value: object, limit: int) -> str:
-    return " ".join(checked_text(field, value, limit).split())
+    text = checked_text(field, value, limit)
+    return text.strip(" ") if is_one_line(text) else " ".join(text.split())
+
+
+def is_one_line(text: str) -> bool:
+    """Whether its only white space is single spaces, as is usual. Seeing that is quick."""
+    return text.isprintable() and "  " not in text
 
 
 def checked_id(value: object) -> str:

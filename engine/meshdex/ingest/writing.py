@@ -1,44 +1,70 @@
 """Add, replace and delete documents, a durable batch at a time."""
 
-from collections import Counter
+import logging
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from sqlite3 import Connection
 
 from meshdex.block import Entry, content
 from meshdex.corpus import check_document, stored_id
+from meshdex.encoding.presets import DEFAULT_ENCODER, static_folder
 from meshdex.store import documents
 from meshdex.workspace import Workspace
 from meshdex_client.errors import InputError
 from meshdex_client.records import BadRecord, Deletion, Document
 from meshdex_client.results import IngestResult, IngestSummary
 
+logger = logging.getLogger(__name__)
+
 Record = Document | Deletion | BadRecord
 
 # Large enough that most sentences find others of their length to be encoded with.
 _BATCH_RECORDS = 128
 _BATCH_CHARACTERS = 1_000_000
+# A static encoder is so quick that a commit for each batch would be much of the time.
+_BATCHES_AHEAD_IF_STATIC = 7
 _MOST_ERRORS_KEPT = 100
+_LARGE_INGEST = 500
 
 
 def ingest(
     workspace: Workspace, records: Iterable[Record], *, strict: bool
 ) -> Iterator[IngestResult]:
     """A result per record, in order, each once it is durable."""
-    previous: _Batch | None = None
+    started: deque[_Batch] = deque()
     batches = _batches(records, strict)
+    # Starting later batches first keeps the encoder busy while this thread writes.
+    ahead = _BATCHES_AHEAD_IF_STATIC if static_folder(workspace.identity.name) else 1
+    in_bulk = False
     while True:
         try:
             batch = next(batches, None)
+            if batch is None:
+                break
+            in_bulk |= len(batch) == _BATCH_RECORDS
+            started.append(_Batch(workspace, batch, in_bulk))
         except Exception:
             # The records before a failure are good, and are kept.
-            yield from previous.commit() if previous else ()
+            yield from _commit(workspace, started, len(started))
             raise
-        # Starting the next batch first keeps the encoder busy while this thread writes.
-        started = _Batch(workspace, batch) if batch else None
-        yield from previous.commit() if previous else ()
-        if started is None:
-            return
-        previous = started
+        if len(started) > ahead:
+            yield from _commit(workspace, started, (ahead + 1) // 2)
+    while started:
+        yield from _commit(workspace, started, (ahead + 1) // 2)
+
+
+def with_advice(workspace: Workspace, results: Iterable[IngestResult]) -> Iterator[IngestResult]:
+    """Says once, while changing one's mind is still cheap, that there is a quicker encoder."""
+    with workspace.catalog.read() as db:
+        is_first = not documents.last_key(db)
+    for number, result in enumerate(results, 1):
+        if is_first and number == _LARGE_INGEST and workspace.identity.name == DEFAULT_ENCODER:
+            logger.info(
+                "This index uses the encoder minilm. mesh-static ingests about 25 times as fast: "
+                "start a new index with --encoder mesh-static, or switch later with "
+                "`meshdex rebuild --encoder mesh-static`."
+            )
+        yield result
 
 
 def summarize(
@@ -94,25 +120,31 @@ def _check(record: Record, number: int) -> _Checked:
 class _Batch:
     """Encoded in the background from the moment it is made."""
 
-    def __init__(self, workspace: Workspace, records: list[_Checked]) -> None:
-        self._workspace = workspace
-        self._records = records
-        self._collect = workspace.start_encoding([r for r in records if isinstance(r, Document)])
+    def __init__(self, workspace: Workspace, records: list[_Checked], in_bulk: bool) -> None:
+        self.records = records
+        given = [record for record in records if isinstance(record, Document)]
+        self.entries = workspace.start_encoding(given, bulk=in_bulk)
 
-    def commit(self) -> list[IngestResult]:
-        entries = iter(self._collect())
-        with self._workspace.catalog.write() as db:
-            results = [
-                _store(db, next(entries))
-                if isinstance(record, Document)
-                else _delete(db, record.id)
-                if isinstance(record, Deletion)
-                else record
-                for record in self._records
-            ]
-        if self._workspace.identity.fingerprint:
-            self._workspace.mirror.sync()
-        return results
+
+def _commit(workspace: Workspace, started: deque[_Batch], most: int) -> list[IngestResult]:
+    """Take the oldest batches. They share a transaction, and one wait for the disk."""
+    taken = [started.popleft() for _ in range(min(most, len(started)))]
+    if not taken:
+        return []
+    entries = iter([entry for batch in taken for entry in batch.entries()])
+    with workspace.catalog.write() as db:
+        results = [
+            _store(db, next(entries))
+            if isinstance(record, Document)
+            else _delete(db, record.id)
+            if isinstance(record, Deletion)
+            else record
+            for batch in taken
+            for record in batch.records
+        ]
+    if workspace.identity.fingerprint:
+        workspace.mirror.sync()
+    return results
 
 
 def _store(db: Connection, entry: Entry) -> IngestResult:

@@ -2,11 +2,11 @@
 
 import logging
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from meshdex.arrays import Floats
-from meshdex.encoding.presets import same_model
+from meshdex.encoding.presets import DEFAULT_ENCODER, MESH_STATIC, same_model
 from meshdex.methods.calibrated.background import Background
 from meshdex.methods.calibrated.scorer import Scorer
 from meshdex.methods.fit_file import Calibration, read_calibration
@@ -14,6 +14,8 @@ from meshdex.methods.suggestion import SuggestionModel
 from meshdex_client.errors import InputError, StorageError
 
 logger = logging.getLogger(__name__)
+
+_SHIPPED = (DEFAULT_ENCODER, MESH_STATIC)
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,8 @@ class Fit:
 
 
 def choose_fit(own: Calibration | None, encoder: str, fingerprint: Floats) -> Fit:
-    calibration = own or _shipped()
+    shipped = (fit for fit in map(_shipped, _SHIPPED) if same_model(fit.fingerprint, fingerprint))
+    calibration = own or next(shipped, _shipped(DEFAULT_ENCODER))
     if same_model(calibration.fingerprint, fingerprint):
         return Fit(calibration.background, calibration.scorer, calibration.suggestion)
     return Fit(
@@ -50,6 +53,7 @@ def read_own_fit(data: bytes) -> Calibration:
         raise StorageError(f"{error} `meshdex calibrate --reset` removes it.") from error
 
 
-@lru_cache(maxsize=1)
-def _shipped() -> Calibration:
-    return read_calibration(files(__package__).joinpath("minilm.npz").read_bytes(), "minilm.npz")
+@cache
+def _shipped(encoder: str) -> Calibration:
+    name = f"{encoder}.npz"
+    return read_calibration(files(__package__).joinpath(name).read_bytes(), name)

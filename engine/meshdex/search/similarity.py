@@ -12,6 +12,7 @@ from meshdex.store import descriptors, documents
 from meshdex.store.documents import BLOCK_DOCUMENTS, Selection
 from meshdex.store.edge import DiskFullError
 from meshdex.store.snapshots import ChangedMeanwhileError
+from meshdex.store.vectors import MOST_COSINE_ERROR
 from meshdex.vocabulary.names import looks_like_id
 from meshdex.workspace import Workspace
 from meshdex_client._arguments import Search, check_limits
@@ -21,6 +22,7 @@ from meshdex_client.results import Match
 MOST_QUERY_CHARACTERS = 20_000
 
 _YEARS = (0, 9999)
+_BELOW_ANY_COSINE = -2.0
 _SENTENCES_PER_RESULT = 6
 # Past this many sentences, or under this many documents, reading the catalog is the faster way.
 _MOST_SENTENCES_ASKED = 20_000
@@ -65,9 +67,10 @@ def _search(workspace: Workspace, asked: Search) -> list[Match]:
             return []
         keys = tuple(descriptors.heading_keys(db, heading) for heading in asked.headings)
     descriptor_id, name = (found.descriptor.id, found.descriptor.name) if found else ("", text)
-    query = Query(
-        workspace, query_vector(workspace, name), Selection(*years, keys), asked.threshold
-    )
+    vector = query_vector(workspace, name)
+    if not vector.any():
+        return []
+    query = Query(workspace, vector, Selection(*years, keys), asked.threshold)
     exact = asked.exact or not workspace.mirror.is_searchable
     try:
         hits = query.exact(limit) if exact or limit is None else query.approximate(limit)
@@ -97,7 +100,7 @@ class Query:
         self._workspace = workspace
         self._vector = vector
         self._selection = selection
-        self._threshold = -np.inf if threshold is None else threshold
+        self._threshold = _BELOW_ANY_COSINE if threshold is None else threshold
 
     def exact(self, limit: int | None) -> list[Hit]:
         with self._workspace.catalog.read() as db:
@@ -110,19 +113,21 @@ class Query:
                 few = len(documents.keys_of(db, self._selection, _FEW_DOCUMENTS)) < _FEW_DOCUMENTS
             if few:
                 return self.exact(limit)
-        asked = limit * _SENTENCES_PER_RESULT
+        asked = max(limit, 5) * _SENTENCES_PER_RESULT
         while asked <= _MOST_SENTENCES_ASKED:
             near, reach = self._workspace.mirror.nearest_keys(self._vector, asked, self._selection)
             hits = self._best(self._candidates([key for key, _ in near], reach, limit), limit)
-            if len(hits) == limit or len(near) < asked or near[-1][1] < self._threshold:
+            if len(hits) == limit or len(near) < asked:
+                return hits
+            if near[-1][1] < self._threshold - MOST_COSINE_ERROR:
                 return hits
             asked *= 5
         return self.exact(limit)
 
     def _candidates(self, keys: list[int], reach: int, limit: int) -> Iterator[list[Entry]]:
         """The first documents that still exist and pass the filters, and those Qdrant lacks."""
-        # A few spare ones, since Qdrant's quantization may order close scores differently.
-        wanted = limit + 2
+        # Spare ones, since Qdrant's quantization may order close scores differently.
+        wanted = 2 * limit + 5
         with self._workspace.catalog.read() as db:
             known = dict.fromkeys(key for key in keys if key <= reach)
             for batch in batched(known, min(wanted, BLOCK_DOCUMENTS)):
@@ -148,6 +153,8 @@ class Query:
     def _hits(self, block: Block) -> Iterator[Hit]:
         # Unlike a BLAS product, this gives a sentence the same score wherever it is in the block.
         similarities = np.einsum("sd,d->s", block.vectors, self._vector)
+        # A static encoder gives zeros for a sentence of which it knows no token.
+        similarities[~block.vectors.any(axis=1)] = -np.inf
         for entry, scores in zip(
             block.entries, np.split(similarities, block.starts[1:]), strict=True
         ):

@@ -1,6 +1,7 @@
 """The catalog's documents, with their sentences and vectors."""
 
 import json
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from sqlite3 import Connection
@@ -22,6 +23,7 @@ from meshdex_client.records import Document
 BLOCK_DOCUMENTS = 256
 LAST_KEY = 2**62
 
+_compact_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _DOCUMENT = "id, title, abstract, keywords, year, labels"
 
 
@@ -107,10 +109,9 @@ def first_keys(db: Connection, limit: int) -> list[int]:
     return [key for (key,) in db.execute("SELECT key FROM documents ORDER BY key LIMIT ?", [limit])]
 
 
-def labelled_keys(db: Connection) -> list[int]:
-    return [
-        key for (key,) in db.execute("SELECT key FROM documents WHERE labels != '[]' ORDER BY id")
-    ]
+def newest_labelled_keys(db: Connection, limit: int) -> list[int]:
+    query = "SELECT key FROM documents WHERE labels != '[]' ORDER BY year DESC, id LIMIT ?"
+    return [key for (key,) in db.execute(query, [limit])]
 
 
 def key_before_labelled(db: Connection, latest: int, after: int) -> int:
@@ -154,16 +155,14 @@ def count_with_heading(db: Connection, names: Sequence[str], first_key: int) -> 
 
 def insert(db: Connection, entry: Entry) -> None:
     document = entry.document
-    lists = (
-        json.dumps(v, separators=(",", ":"))
-        for v in (entry.spans, document.keywords, document.labels)
-    )
+    lists = map(_compact_json, (entry.spans, document.keywords, document.labels))
     key = db.execute(
         "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
         (document.id, document.year, len(entry.spans), *lists, document.title, document.abstract),
     ).lastrowid
     db.execute("INSERT INTO vectors VALUES (?, ?)", (key, entry.codes.tobytes()))
-    db.execute("INSERT INTO words VALUES (?, ?, ?)", (key, STEMMER, words_of(entry)))
+    words = zlib.compress(words_of(entry).encode(), 1)
+    db.execute("INSERT INTO words VALUES (?, ?, ?)", (key, STEMMER, words))
     db.executemany("INSERT INTO headings VALUES (?, ?)", heading_rows(document.labels, key))
 
 
@@ -228,6 +227,15 @@ def decode_spans(text: str, document: Document) -> list[Span]:
     return spans
 
 
+def _decode_words(stored: bytes | str | None, sentences: int) -> str | None:
+    """Format 1 has them as text, and they are now compressed. Damaged ones are worked out again."""
+    try:
+        words = zlib.decompress(stored).decode() if isinstance(stored, bytes) else stored
+    except zlib.error:
+        return None
+    return words if isinstance(words, str) and words.count("\n") == sentences - 1 else None
+
+
 def _select(
     db: Connection, condition: str, values: Sequence[Any], vectors: str = "vectors"
 ) -> list[Entry]:
@@ -244,8 +252,6 @@ def _select(
         spans = decode_spans(spans_text, document)
         if not isinstance(codes, bytes) or len(codes) != len(spans) * dimensions:
             raise DamagedRowError(f"the vectors of the document {document.id!r}")
-        if not isinstance(words, str) or words.count("\n") != len(spans) - 1:
-            words = None
         matrix = np.frombuffer(codes, dtype=np.int8).reshape(len(spans), dimensions)
-        entries.append(Entry(document, spans, matrix, key, words))
+        entries.append(Entry(document, spans, matrix, key, _decode_words(words, len(spans))))
     return entries

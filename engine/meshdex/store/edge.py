@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import qdrant_edge as edge
 
@@ -45,9 +46,9 @@ class EdgeStore:
         self._require_space(points.vectors.nbytes)
         for start in range(0, len(points.ids), _POINTS_PER_CALL):
             part = slice(start, start + _POINTS_PER_CALL)
-            rows = zip(
-                points.ids[part], points.vectors[part].tolist(), points.years[part], strict=True
-            )
+            # Edge takes any sequence of floats, and these cost a fifth of what lists do.
+            vectors: Any = (row.data for row in points.vectors[part].astype("f4", order="C"))
+            rows = zip(points.ids[part], vectors, points.years[part], strict=True)
             batch = [edge.Point(i, v, {"year": year} if year else None) for i, v, year in rows]
             with self._errors():
                 self._shard.update(edge.UpdateOperation.upsert_points(batch))
@@ -149,9 +150,11 @@ def _config(dimensions: int) -> edge.EdgeConfig:
         vectors=edge.EdgeVectorParams(
             size=dimensions,
             distance=edge.Distance.Dot,
-            # A byte per dimension: the recall of float16 at half the size and optimizing time.
-            datatype=edge.VectorStorageDatatype.Turbo8,
+            # Half a byte per dimension is enough to propose documents, which the catalog scores.
+            datatype=edge.VectorStorageDatatype.Turbo4,  # type: ignore[attr-defined]
         ),
+        # Half of Qdrant's usual effort in building the graph. A wider search makes up for it.
+        hnsw_config=edge.HnswIndexConfig(m=16, ef_construct=48, full_scan_threshold=10_000),
         # The catalog is the log: whatever was not flushed is written again from there.
         wal_enabled=False,
     )

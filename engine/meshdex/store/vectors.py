@@ -12,11 +12,13 @@ from meshdex.block import Block, Entry
 # A point's id is its document's key, followed by its position in that many bits.
 SENTENCE_BITS = 20
 
-# How widely a search explores the graph: the lowest that keeps recall@10 well over 0.95.
-HNSW_EF = 256
+# How widely a search explores the graph: enough to keep recall@10 over 0.95.
+HNSW_EF = 1024
 
-# Qdrant keeps a vector in a byte or two per dimension.
-_MOST_ROUNDING_ERROR = 0.1
+# Qdrant keeps a vector in as little as half a byte per dimension. These bound what that does to
+# the vector, and to its cosine with another.
+_MOST_ROUNDING_ERROR = 0.25
+MOST_COSINE_ERROR = 0.05
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,7 @@ def finds(store: VectorStore, points: Points) -> bool:
     found = 0
     for vector, year in zip(points.vectors, points.years, strict=True):
         best = store.nearest(vector, 1, year, year)
-        found += not vector.any() or any(abs(1 - s) < _MOST_ROUNDING_ERROR for _, s in best)
+        found += not vector.any() or any(abs(1 - s) < MOST_COSINE_ERROR for _, s in best)
     return found >= 0.75 * len(points.ids)
 
 

@@ -11,6 +11,7 @@ from spacy.vocab import Vocab
 
 from meshdex.block import TITLE, Span
 from meshdex.text import lexicon
+from meshdex.text.remembered import Remembered
 from meshdex.text.sections import sections
 from meshdex_client.records import Document
 
@@ -21,9 +22,18 @@ _INITIALISM = re.compile(r"(?:[A-Za-z]\.){2,}")
 _GLUED_STOP = re.compile(r"(?<=[^.(][^.])[.?](?=[A-Z][a-z]+(?![a-z\d])|A$)")
 # mRNA, p53 and β-catenin can open a sentence without a capital.
 _SYMBOL = re.compile(r"[a-z-]+[A-Z]|[a-z]+-?\d|[α-ω]-")
+# No token ends in the middle of "0.05" or "ncbi.nlm".
+_LIKELY_STOP = re.compile(r"[.?!](?![0-9a-z])")
+_SPACE = re.compile(r"\s")
+_CHUNK = re.compile(r"[^ ]+")
+# How many tokens on each side of a stop can bear on it.
+_WORDS_BEFORE, _WORDS_AFTER = 2, 3
 _LONGEST_ASIDE = 150
 # spaCy remembers every word that it has seen.
 _MOST_REMEMBERED_WORDS = 100_000
+
+# A token, after its offset.
+Word = tuple[int, str]
 
 
 class SentenceSplitter:
@@ -32,6 +42,7 @@ class SentenceSplitter:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._tokenizer = _make_tokenizer()
+        self._tokens = Remembered(self._tokenize, _MOST_REMEMBERED_WORDS)
 
     def split(self, document: Document) -> list[Span]:
         text = document.text
@@ -56,13 +67,50 @@ class SentenceSplitter:
                 start = end
 
     def _boundaries(self, text: str) -> list[int]:
+        """spaCy tokenizes each chunk between spaces alone, so it is given only those near stops."""
+        spaced = text if text.isprintable() else _SPACE.sub(" ", text)
+        ends, done = [], 0
+        for stop in _LIKELY_STOP.finditer(spaced):
+            if stop.start() < done:
+                continue
+            start = spaced.rfind(" ", 0, stop.start()) + 1
+            chunk = _CHUNK.match(spaced, start)
+            assert chunk is not None
+            done = chunk.end()
+            own = self._words(chunk[0], start)
+            # The rules look two tokens back only past a single letter.
+            opens_with_word = len(own[0][1]) > 1 and own[0][1][-1] not in _STOPS
+            before = [] if opens_with_word else self._words_before(spaced, start)
+            words = before + own
+            for _ in range(_WORDS_AFTER):
+                if not (chunk := _CHUNK.search(spaced, chunk.end())):
+                    break
+                words += self._words(chunk[0], chunk.start())
+                if chunk[0][0].isalnum():
+                    break
+            for position, (_, word) in enumerate(own, len(before)):
+                if word[-1] in _STOPS and (end := _end_at(text, words, position)):
+                    ends.append(end)
+        return ends
+
+    def _words_before(self, spaced: str, start: int) -> list[Word]:
+        words: list[Word] = []
+        while start > 0 and len(words) < _WORDS_BEFORE:
+            end, start = start - 1, spaced.rfind(" ", 0, start - 1) + 1
+            if end > start:
+                words = self._words(spaced[start:end], start) + words
+        return words
+
+    def _words(self, chunk: str, start: int) -> list[Word]:
+        if chunk.isalnum():
+            return [(start, chunk)]
+        return [(start + offset, word) for offset, word in self._tokens[chunk]]
+
+    def _tokenize(self, chunk: str) -> list[Word]:
         with self._lock:
             if len(self._tokenizer.vocab) > _MOST_REMEMBERED_WORDS:
                 self._tokenizer = _make_tokenizer()
-            tokens = self._tokenizer(text)
-            words = [(token.idx, token.text) for token in tokens if not token.text.isspace()]
-        ends = (_end_at(text, words, i) for i, (_, word) in enumerate(words) if word[-1] in _STOPS)
-        return [end for end in ends if end]
+            return [(token.idx, token.text) for token in self._tokenizer(chunk)]
 
 
 def _make_tokenizer() -> Any:
@@ -83,7 +131,7 @@ def _is_one_token(chunk: str) -> bool:
     return len(chunk) > 200 or _INITIALISM.fullmatch(chunk) is not None
 
 
-def _end_at(text: str, words: list[tuple[int, str]], position: int) -> int | None:
+def _end_at(text: str, words: list[Word], position: int) -> int | None:
     """Where the sentence ends, if the stop in `words[position]` ends one."""
     start, stop = words[position]
     end = start + len(stop)

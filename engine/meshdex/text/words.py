@@ -4,14 +4,13 @@ import re
 import threading
 import unicodedata
 import zlib
-from collections.abc import Callable
-from typing import TypeVar
 
 import Stemmer
 
-T = TypeVar("T")
+from meshdex.text.remembered import Remembered
 
 _WORD = re.compile(r"[^\W\d_]+|\d+|[,;:]$")
+_PLAIN_WORD = re.compile(r"\(?([A-Za-z][a-z]*)\)?(?:\.|([,;:]))?")
 _PLURAL_ACRONYM = re.compile(r"(?<=[A-Z]{2})s\b|['’]s\b")
 _ENDING = re.compile(r"(?<=[sxz])e$|(?<=[cs]h)e$|(?<=a)e$|(?<=....s)is$")
 _BRITISH = [
@@ -23,6 +22,7 @@ _BRITISH = [
         (r"(?<=\w\w[bt])re$", "er"),
     )
 ]
+_MAY_BE_BRITISH = re.compile("[ao]e|our|[iy]s|re$")
 _GREEK = str.maketrans(
     {
         letter: f"-{unicodedata.name(letter).split()[-1].lower()}-".replace("lamda", "lambda")
@@ -51,7 +51,6 @@ _IRREGULAR = {
     "teeth": "tooth",
     "women": "woman",
 }
-_MOST_REMEMBERED = 300_000
 
 # Indexes store `loose_words` under this name. Change the number if its results change.
 STEMMER = f"1/{Stemmer.version()}"
@@ -70,20 +69,9 @@ def loose_words(text: str) -> str:
     return " ".join(filter(None, map(_LOOSE.__getitem__, text.split())))
 
 
-class _Remembered(dict[str, T]):
-    """Several times faster than `lru_cache`, and this runs for every word of the corpus."""
-
-    def __init__(self, compute: Callable[[str], T]) -> None:
-        self._compute = compute
-
-    def __missing__(self, chunk: str) -> T:
-        if len(self) > _MOST_REMEMBERED:
-            self.clear()
-        self[chunk] = value = self._compute(chunk)
-        return value
-
-
 def _exact(chunk: str) -> str:
+    if plain := _PLAIN_WORD.fullmatch(chunk):
+        return _SINGULARS[plain[1].lower()] + (" ," if plain[2] else "")
     chunk = _PLURAL_ACRONYM.sub("", chunk)
     if not chunk.isascii():
         letters = unicodedata.normalize("NFKD", chunk).casefold().translate(_GREEK)
@@ -105,7 +93,7 @@ def _singular(word: str) -> str:
 
 
 def _stem(word: str) -> str:
-    if len(word) > 4:
+    if len(word) > 4 and _MAY_BE_BRITISH.search(word):
         for pattern, american in _BRITISH:
             word = pattern.sub(american, word)
     # Undo the cut that `_singular` makes, so that the stemmer knows the suffix.
@@ -114,8 +102,8 @@ def _stem(word: str) -> str:
         return str(_stemmer.stemWord(word))
 
 
-_SINGULARS = _Remembered(_singular)
-_STEMS = _Remembered(_stem)
-_EXACT = _Remembered(_exact)
-_LOOSE = _Remembered(lambda chunk: " ".join(map(_STEMS.__getitem__, _exact(chunk).split())))
-word_hash = _Remembered(lambda word: zlib.crc32(word.encode())).__getitem__
+_SINGULARS = Remembered(_singular)
+_STEMS = Remembered(_stem)
+_EXACT = Remembered(_exact)
+_LOOSE = Remembered(lambda chunk: " ".join(map(_STEMS.__getitem__, _exact(chunk).split())))
+word_hash = Remembered(lambda word: zlib.crc32(word.encode())).__getitem__

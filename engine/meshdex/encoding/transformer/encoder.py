@@ -6,23 +6,23 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from meshdex.arrays import Floats, unit
-from meshdex.encoding.encoder import PROBE
 from meshdex.encoding.presets import DEFAULT_ENCODER, canonical_name
 from meshdex.encoding.transformer.preparation import pooling_of, prepare
 from meshdex.encoding.transformer.session import Runner, TokenIds, check_device
-from meshdex_client.errors import InputError, ModelError
+from meshdex_client.errors import ModelError
 
-PRECISIONS = ("int8", "fp32")
+# Indexes store this sentence's vector to recognise their model by: never change it.
+_PROBE = "Aspirin lowered the risk of myocardial infarction in 1,200 Finnish women (p < 0.05)."
 
 
 class TransformerEncoder:
     """An Encoder. A text that is longer than the model's window is encoded in pieces."""
 
+    trained_descriptors: frozenset[str] = frozenset()
+
     def __init__(
         self, name: str = DEFAULT_ENCODER, *, precision: str = "int8", device: str = "cpu"
     ) -> None:
-        if precision not in PRECISIONS:
-            raise InputError(f"The precision is int8 or fp32, not {precision!r}.")
         check_device(device)
         self.name = canonical_name(name)
         self.precision = precision
@@ -40,7 +40,7 @@ class TransformerEncoder:
                 f"The prepared model in {folder} can't be loaded ({error}). Delete that folder, "
                 "and it is made again."
             ) from error
-        self.fingerprint: Floats = self.encode([PROBE])[0]
+        self.fingerprint: Floats = self.encode([_PROBE])[0]
 
     def encode(self, texts: Sequence[str]) -> Floats:
         if not texts:

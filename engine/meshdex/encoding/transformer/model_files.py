@@ -68,7 +68,9 @@ def read_pooling(folder: Path) -> str:
             stated = "+".join(_POOLING_FLAGS.get(flag, flag) for flag in flags)
             pooling = config.get("pooling_mode", stated)
         elif kind not in ("Transformer", "Normalize"):
-            raise ModelError(f"{folder} has a {kind} module, which meshdex can't run.")
+            raise ModelError(
+                f"{folder / 'modules.json'} has a {kind} module, which meshdex can't run."
+            )
     if pooling not in _POOLING_FLAGS.values():
         raise ModelError(f"{folder} asks for {pooling} pooling; meshdex has mean, cls and max.")
     return pooling

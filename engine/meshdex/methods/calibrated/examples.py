@@ -1,6 +1,7 @@
 """Turn documents with known headings into training pairs, each descriptor treated as new."""
 
-from collections.abc import Iterator, Sequence
+import logging
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,6 +15,8 @@ from meshdex.methods.calibrated.profiles import Profiles
 from meshdex.methods.targets import Encode, Resolve, Targets
 from meshdex_client.errors import InputError
 from meshdex_client.records import Descriptor
+
+logger = logging.getLogger(__name__)
 
 _LEAST_ARTICLES = 3
 _LEAST_DESCRIPTORS = 24
@@ -50,7 +53,10 @@ class Examples:
 class TrainingSet:
     """`relevant` and `judged` have a row per document and a column per descriptor."""
 
-    def __init__(self, blocks: Sequence[Block], encode: Encode, resolve: Resolve) -> None:
+    def __init__(
+        self, blocks: Sequence[Block], encode: Encode, resolve: Resolve, trained: Set[str]
+    ) -> None:
+        """`trained` are the ids of the descriptors that the encoder learned to find."""
         self.blocks, self._encode, self._resolve = blocks, encode, resolve
         documents = [entry.document for block in blocks for entry in block.entries]
         known = resolve({label for document in documents for label in document.labels})
@@ -65,6 +71,14 @@ class TrainingSet:
                 f"Fitting needs {_LEAST_DESCRIPTORS} descriptors that are each a known heading of "
                 f"{_LEAST_ARTICLES} or more documents, and this index has {len(usable)}. Ingest "
                 "more indexed articles, and load the vocabulary that their headings come from."
+            )
+        # Similarity finds those better than a new one, so a fit on them would trust it too much.
+        if len(unseen := [d for d in usable if d.id not in trained]) >= _LEAST_DESCRIPTORS:
+            usable = unseen
+        else:
+            logger.warning(
+                "The encoder was trained on nearly all of these headings, so the fit may give new "
+                "descriptors probabilities that are too sure."
             )
         # Recent descriptors are the most like new ones, and common ones teach the most. Without
         # rare ones, every descriptor near a cluster of articles would seem to belong on them.

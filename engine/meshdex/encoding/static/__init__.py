@@ -1,0 +1,1 @@
+"""An encoder that is a table of token vectors. `training` makes one, and needs torch."""

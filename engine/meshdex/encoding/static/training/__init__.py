@@ -1,0 +1,1 @@
+"""Train a static encoder against documents' known headings."""
