@@ -67,9 +67,7 @@ class Experiment:
         for position, name in enumerate(NAMES):
             source = data_folder() / "amulet" / name
             index, block, relevant = self.test_set(name)
-            with index:
-                index.reindex(source / "new-descriptors.jsonl")
-                assigned = {assignment.document_id for assignment in index.assignments()}
+            index.close()
             (descriptor,) = read_descriptors(source / "new-descriptors.jsonl")
             query = encoder.encode([descriptor.name])[0]
             for method, pieces in (("sentmax", sentence_texts), ("LWS", _ngrams)):
@@ -91,8 +89,6 @@ class Experiment:
                 if method == "sentmax":
                     cut = two_gaussians(scores).threshold
                     yield name, "sentmax, gmm", *_measures(scores >= cut, relevant), "", cut, ""
-            passed = np.array([entry.document.id in assigned for entry in block.entries])
-            yield name, "calibrated, untuned", *_measures(passed, relevant), "", "", ""
 
     def table_2(self) -> Iterator[tuple[object, ...]]:
         for position, name in enumerate(NAMES):
@@ -161,7 +157,7 @@ class Experiment:
                 overall = evaluate_rankings((m for r in rankings for m in r.matches), gold).overall
                 return f"{overall.coverage:.2f}, {overall.one_error:.3f}"
 
-            for method, theirs in (TABLE_3 | {"calibrated": ("", "")}).items():
+            for method, theirs in TABLE_3.items():
                 yield (
                     method,
                     measured(ideal, method),

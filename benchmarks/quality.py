@@ -1,115 +1,145 @@
-"""Assigning, ranking and suggesting on `emerging/`, with default settings.
+"""Assigning and ranking on `releases/`, `emerging/` and `amulet/`.
 
-    python benchmarks/quality.py [--encoder minilm] [--keep FOLDER]
+    python benchmarks/quality.py [--encoder mesh-static] [--keep FOLDER] [--plot FILE.svg] [--all]
 
---keep holds the indexes, which a later run reuses.
+--keep holds the indexes, which a later run reuses. --all adds the methods other than the default.
 """
 
 import argparse
 import random
 import tempfile
 from pathlib import Path
+from statistics import fmean
 
 from common import data_folder, entries_of, gold_pairs, ingest_encoded, print_table, read
+from precision_plot import draw
 
 from meshdex import Assignment, Index, evaluate_assignments, evaluate_rankings, read_descriptors
-from meshdex.evaluation.measures import AssignmentEvaluation
 
+MESH = data_folder() / "mesh" / "mesh2024.jsonl.gz"
+MEASURES = ("micro-F1", "precision", "recall", "macro-F1", "absent", "probabilities / true")
 SETTINGS = {
     "calibrated": {},
     "calibrated, threshold 0.15": {"threshold": 0.15},
     "calibrated, threshold 0.5": {"threshold": 0.5},
-    "calibrated, threshold 0.7": {"threshold": 0.7},
+    "calibrated, threshold 0.8": {"threshold": 0.8},
     "occurrence": {"method": "occurrence"},
+}
+FURTHER_SETTINGS = {
     "occurrence, name only": {"method": "occurrence", "name_only": True},
     "sentmax, the encoder's default threshold": {"method": "sentmax"},
     "sentmax, gmm": {"method": "sentmax", "threshold": "gmm"},
     "weak, embeddings": {"method": "weak", "features": "embeddings"},
 }
+INGESTS = 10
 
 
-class Emerging:
-    def __init__(self) -> None:
-        self.folder = data_folder() / "emerging"
-        self.corpus = read(self.folder / "corpus.jsonl.gz")
-        self.gold = gold_pairs(self.folder)
-        self.descriptors = list(read_descriptors(self.folder / "new-descriptors.jsonl"))
+class Task:
+    def __init__(self, name: str) -> None:
+        self.name, folder = name, data_folder() / name
+        self.corpus, self.gold = read(folder / "corpus.jsonl.gz"), gold_pairs(folder)
+        self.descriptors = list(read_descriptors(folder / "new-descriptors.jsonl"))
         self._introduced = {descriptor.id: descriptor.year for descriptor in self.descriptors}
 
     def assign(self, index: Index, **settings: object) -> list[Assignment]:
-        """Only where the descriptor existed in the article's year: NLM judged no other pair."""
-        found = index.assignments(run=index.reindex(self.descriptors, **settings).run)
-        return [a for a in found if a.year >= self._introduced[a.descriptor_id]]
+        index.reindex(self.descriptors, **{"method": "calibrated"} | settings)
+        return self.judged(index)
 
-    def score(self, index: Index, **settings: object) -> AssignmentEvaluation:
-        return evaluate_assignments(self.assign(index, **settings), self.gold)
+    def judged(self, index: Index) -> list[Assignment]:
+        """Only where the descriptor existed in the article's year: NLM judged no other pair."""
+        return [a for a in index.assignments() if a.year >= self._introduced[a.descriptor_id]]
+
+    def measures(self, found: list[Assignment]) -> tuple[object, ...]:
+        """`absent` counts the assignments of descriptors that are on no article."""
+        present = {descriptor for _, descriptor in self.gold}
+        overall = evaluate_assignments(found, self.gold).overall
+        of_present = [a for a in found if a.descriptor_id in present]
+        true = overall.precision * len(found)
+        return (
+            *(overall.f1, overall.precision, overall.recall),
+            evaluate_assignments(of_present, self.gold).macro_f1,
+            len(found) - len(of_present),
+            sum(a.score for a in found) / true if found[0].method == "calibrated" else "",
+        )
 
     def rank(self, index: Index) -> tuple[float, float]:
         judged = dict(self.gold)
-        rankings = index.rank(
-            [d for d in self.corpus if d.id in judged], candidates=self.descriptors
-        )
+        articles = [document for document in self.corpus if document.id in judged]
+        rankings = index.rank(articles, candidates=self.descriptors)
         overall = evaluate_rankings((m for r in rankings for m in r.matches), self.gold).overall
         return overall.coverage, overall.one_error
 
-    def in_small_corpora(self, index: Index, scratch: Path) -> tuple[float, float]:
-        """Micro-F1 of 1,000 articles in 25 corpora of 40, and of the same in the whole corpus."""
-        entries = random.Random(0).sample(entries_of(index), 1000)
-        ids = {entry.document.id for entry in entries}
-        found = []
-        with Index(scratch, encoder=index.info().encoder) as small:
-            small.load_vocabulary(index.descriptors())
-            for start in range(0, len(entries), 40):
-                small.delete(ids)
-                ingest_encoded(small, entries[start : start + 40])
-                found += self.assign(small)
-        gold = [pair for pair in self.gold if pair[0] in ids]
-        whole = [a for a in self.assign(index) if a.document_id in ids]
-        return evaluate_assignments(found, gold).overall.f1, evaluate_assignments(
-            whole, gold
-        ).overall.f1
+    def in_parts(self, index: Index, scratch: Path) -> tuple[object, ...]:
+        """A re-index after each of several ingests, against one run over them all."""
+        whole = {(a.document_id, a.descriptor_id): a.score for a in self.assign(index)}
+        entries = entries_of(index)
+        random.Random(0).shuffle(entries)
+        with Index(scratch, encoder=index.info().encoder) as growing:
+            growing.load_vocabulary(MESH)
+            growing.add_descriptors(self.descriptors)
+            for part in range(INGESTS):
+                ingest_encoded(growing, entries[part::INGESTS])
+                growing.reindex()
+            found = {(a.document_id, a.descriptor_id): a.score for a in self.judged(growing)}
+        moved = max(abs(whole[pair] - found[pair]) for pair in whole.keys() & found.keys())
+        return len(whole), len(whole.keys() ^ found.keys()), moved
 
 
-def _row(name: str, scores: AssignmentEvaluation) -> tuple[object, ...]:
-    return name, scores.macro_f1, scores.overall.f1, scores.overall.precision, scores.overall.recall
-
-
-def report(keep: Path, scratch: Path, encoder: str) -> None:
-    data, mesh = Emerging(), data_folder() / "mesh" / "mesh2024.jsonl.gz"
-    measures = ("", "macro-F1", "micro-F1", "precision", "recall")
-    with Index(keep / f"emerging-{encoder}", encoder=encoder) as index:
-        index.ingest(data.corpus, strict=True)
-        with Index(scratch / "bare", encoder=encoder) as bare:
+def report(task: Task, options: argparse.Namespace, scratch: Path) -> list[object]:
+    """Returns the bands of predicted against observed precision."""
+    encoder, is_emerging = options.encoder, task.name == "emerging"
+    settings = SETTINGS | (FURTHER_SETTINGS if options.all and is_emerging else {})
+    with Index((options.keep or scratch) / f"{task.name}-{encoder}", encoder=encoder) as index:
+        index.ingest(task.corpus, strict=True)
+        with Index(scratch / f"bare-{task.name}", encoder=encoder) as bare:
             ingest_encoded(bare, entries_of(index))
-            without_mesh = _row("calibrated, MeSH not loaded", data.score(bare))
-            ranked_without_mesh = data.rank(bare)
-        index.load_vocabulary(mesh)
-        rows = [_row(name, data.score(index, **settings)) for name, settings in SETTINGS.items()]
-        print_table("Assigning", measures, [without_mesh, *rows])
-        bands = data.score(index, threshold=0.05).calibration
-        rows = [(f"{b.lowest:.1f}", b.assigned, b.predicted, b.observed) for b in bands]
-        print_table("Calibration", ("from", "pairs", "predicted", "observed"), rows)
-        rows = [("MeSH loaded", *data.rank(index)), ("MeSH not loaded", *ranked_without_mesh)]
-        print_table("Ranking", ("", "coverage", "one-error"), rows)
-        rows = [data.in_small_corpora(index, scratch / "small")]
-        print_table("Micro-F1", ("in corpora of 40", "in the whole corpus"), rows)
+            rows = [("calibrated, MeSH not loaded", *task.measures(task.assign(bare)))]
+            ranked = [("MeSH not loaded", *task.rank(bare))] if is_emerging else []
+        index.load_vocabulary(MESH)
+        rows += [
+            (name, *task.measures(task.assign(index, **own))) for name, own in settings.items()
+        ]
+        print_table(f"Assigning, {task.name}", ("", *MEASURES), rows)
+        if is_emerging:
+            ranked.append(("MeSH loaded", *task.rank(index)))
+            print_table("Ranking", ("", "coverage", "one-error"), ranked)
+        header = ("assignments in one run", "that differ", "largest change of score")
+        print_table(f"In {INGESTS} ingests", header, [task.in_parts(index, scratch / task.name)])
+        bands = evaluate_assignments(task.assign(index, threshold=0.05), task.gold).calibration
+    rows = [(f"{band.lowest:.1f}", band.assigned, band.predicted, band.observed) for band in bands]
+    print_table("Calibration", ("from", "pairs", "predicted", "observed"), rows)
+    return list(bands)
 
-    with Index(keep / f"train-{encoder}", encoder=encoder) as index:
-        index.ingest(data.folder / "train.jsonl.gz", strict=True)
-        index.load_vocabulary(mesh)
-        exclude = [descriptor.id for descriptor in data.descriptors]
-        found = [m for r in index.suggest(data.corpus, exclude=exclude) for m in r.matches]
-        gold = [(document.id, label) for document in data.corpus for label in document.labels]
-        print_table("Suggesting", measures, [_row("suggest", evaluate_assignments(found, gold))])
+
+def report_gathered(options: argparse.Namespace, scratch: Path) -> None:
+    rows = []
+    for folder in sorted((data_folder() / "amulet").iterdir()):
+        path = (options.keep or scratch) / f"{folder.name}-{options.encoder}"
+        with Index(path, encoder=options.encoder) as index:
+            index.ingest(folder / "test.jsonl", strict=True)
+            row = [folder.name]
+            for share in (0.25, None):
+                index.reindex(
+                    folder / "new-descriptors.jsonl", method="calibrated", prevalence=share
+                )
+                row.append(evaluate_assignments(index.assignments(), gold_pairs(folder)).overall.f1)
+            rows.append(row)
+    means = [fmean(column) for column in list(zip(*rows, strict=True))[1:]]
+    print_table("F1, amulet", ("", "--prevalence 0.25", "without it"), [*rows, ("mean", *means)])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--keep", type=Path)
-    parser.add_argument("--encoder", default="minilm")
+    parser.add_argument("--encoder", default="mesh-static")
+    parser.add_argument("--plot", type=Path)
+    parser.add_argument("--all", action="store_true")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        report(options.keep or Path(scratch), Path(scratch), options.encoder)
+        bands = {n: report(Task(n), options, Path(scratch)) for n in ("releases", "emerging")}
+        report_gathered(options, Path(scratch))
+    if options.plot:
+        options.plot.write_text(draw(bands))
 
 
 if __name__ == "__main__":

@@ -1,16 +1,15 @@
-"""Ingest, disk, search and re-index at 10,000 and 100,000 abstracts.
+"""Ingest, disk and search at 10,000 and 100,000 abstracts.
 
     python benchmarks/scale.py FOLDER [--encoder NAME] [--sizes 10000 100000] [--steps STEP...]
 
 FOLDER keeps the indexes. The first abstracts are real; the rest are copies of them with perturbed
 vectors, stored by the real ingest but not encoded. Ingest speed is measured on real, unseen
-abstracts added to the full index, and the time to ingest a corpus is worked out from that speed.
+abstracts added to the full index.
 """
 
 import argparse
 import random
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -103,7 +102,7 @@ def _disk(index: Index) -> str:
     return f"{(info.disk_bytes - fixed) / info.documents / 1000:.1f}"
 
 
-def ingest(indexes: dict[int, Index]) -> dict[int, float]:
+def ingest(indexes: dict[int, Index]) -> None:
     """Abstracts per second. The indexes take turns, on the same abstracts."""
     step = PROBE_STEP.get(next(iter(indexes.values())).info().encoder, 10)
     probe = read(data_folder() / "emerging" / "corpus-b.jsonl.gz")[::step]
@@ -121,7 +120,6 @@ def ingest(indexes: dict[int, Index]) -> dict[int, float]:
     speeds = {size: len(probe) / median(own) for size, own in times.items()}
     rows = [(size, f"{speed:.1f}", memory[size]) for size, speed in speeds.items()]
     print_table("Ingest", ("abstracts", "abstracts/s", "peak MB"), rows)
-    return speeds
 
 
 def search(indexes: dict[int, Index]) -> None:
@@ -175,47 +173,8 @@ def _local_mode(vectors: np.ndarray, queries: list[np.ndarray]) -> float:
     )
 
 
-def reindex(indexes: dict[int, Index], speeds: dict[int, float]) -> None:
-    wanted, rows = recent_descriptors(300), []
-    for size, index in indexes.items():
-        with index._catalog.write() as db:
-            db.execute("DELETE FROM text_vectors")
-        index._workspace.encoder  # noqa: B018 (loading is not timed, for ingest either)
-        with watching(index.path) as peaks:
-            start = time.perf_counter()
-            run = index.reindex(wanted).run
-            took = time.perf_counter() - start
-        found = {(a.document_id, a.descriptor_id) for a in index.assignments(run=run)}
-        start = time.perf_counter()
-        run = index.reindex(wanted, exhaustive=True).run
-        slow = time.perf_counter() - start
-        every = {(a.document_id, a.descriptor_id) for a in index.assignments(run=run)}
-        share = f"{took * speeds[size] / size:.2%}" if speeds else ""
-        rows.append(
-            (
-                size,
-                f"{took:.1f}",
-                share,
-                peaks["memory"],
-                f"{slow:.1f}",
-                len(every),
-                f"{len(found & every) / len(every):.2%}",
-            )
-        )
-    header = (
-        "abstracts",
-        "seconds",
-        "of ingest",
-        "peak MB",
-        "exhaustive seconds",
-        "its assignments",
-        "kept",
-    )
-    print_table("Re-index of 300 descriptors", header, rows)
-
-
 def main() -> None:
-    steps = ("fill", "optimize", "ingest", "reindex", "search")
+    steps = ("fill", "optimize", "ingest", "search")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--encoder", default="mesh-static")
@@ -231,9 +190,8 @@ def main() -> None:
             fill(indexes)
         if "optimize" in options.steps:
             optimize(indexes)
-        speeds = ingest(indexes) if "ingest" in options.steps else {}
-        if "reindex" in options.steps:
-            reindex(indexes, speeds)
+        if "ingest" in options.steps:
+            ingest(indexes)
         if "search" in options.steps:
             search(indexes)
 

@@ -32,6 +32,7 @@ from meshdex_client.results import (
     Outcome,
     Ranking,
     ReindexSummary,
+    Suggestion,
     Tagging,
     VocabularyDiff,
 )
@@ -71,6 +72,7 @@ __all__ = [
     "ReadOnlyError",
     "ReindexSummary",
     "StorageError",
+    "Suggestion",
     "Tagging",
     "UnavailableError",
     "VocabularyDiff",

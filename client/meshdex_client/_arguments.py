@@ -59,6 +59,14 @@ class Suggest(Arguments):
 
 
 @dataclass(frozen=True)
+class RefineDescriptor(Arguments):
+    name: str
+    add_synonyms: tuple[str, ...] = ()
+    remove_synonyms: tuple[str, ...] = ()
+    scope_note: str | None = None
+
+
+@dataclass(frozen=True)
 class ListAssignments(Arguments):
     descriptor: str | None = None
     document_id: str | None = None
@@ -79,6 +87,8 @@ class Reindex(Arguments):
     gold: tuple[tuple[str, str], ...] | None = None
     everything: bool = False
     exhaustive: bool = False
+    since: int | None = None
+    prevalence: float | None = None
 
 
 def strings(given: Strings) -> tuple[str, ...]:

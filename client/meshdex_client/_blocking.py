@@ -5,7 +5,15 @@ from contextlib import closing, suppress
 from typing import Any, Self, Unpack
 
 from meshdex_client import _calls as calls
-from meshdex_client._arguments import ListAssignments, Rank, Search, Strings, Suggest, strings
+from meshdex_client._arguments import (
+    ListAssignments,
+    Rank,
+    RefineDescriptor,
+    Search,
+    Strings,
+    Suggest,
+    strings,
+)
 from meshdex_client._batches import Ingesting, Labelling, OnError, OnResult, Record, batches
 from meshdex_client._calls import Descriptors, Progress, ReindexOptions
 from meshdex_client._connection import Connection, Tls
@@ -164,6 +172,29 @@ class Client:
             client.add_descriptors([Descriptor("Night Shifts", synonyms=("Night Work",))])
         """
         return self._server.all(calls.add_descriptors(descriptors))
+
+    def refine_descriptor(
+        self,
+        name: str,
+        *,
+        add_synonyms: Strings = (),
+        remove_synonyms: Strings = (),
+        scope_note: str | None = None,
+    ) -> Descriptor:
+        """Change what you have given a descriptor. Its assignments stay until the next re-index.
+
+        Args:
+            name: Its name or id.
+            add_synonyms: Further terms to look for.
+            remove_synonyms: Terms that you added before. A release's can't be removed.
+            scope_note: Replaces yours. An empty one removes it.
+
+        Example:
+            client.refine_descriptor("Night Shifts", remove_synonyms="Night Work")
+        """
+        asked = RefineDescriptor.of(locals())
+        call: calls.Call[Descriptor] = calls.ask("RefineDescriptor", "refined", asked)
+        return self._server.one(call)
 
     def descriptor(self, name: str) -> Descriptor:
         """Look up `name`: an id, a current or former name, or an entry term.

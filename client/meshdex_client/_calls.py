@@ -37,6 +37,8 @@ class ReindexOptions(TypedDict, total=False):
     gold: Iterable[tuple[str, str]] | None
     everything: bool
     exhaustive: bool
+    since: int | None
+    prevalence: float | None
 
 
 @dataclass(frozen=True)

@@ -63,6 +63,8 @@ def encode(record: Any) -> Any:
         field.name: _encode_field(field, getattr(record, name))
         for name, field in _FIELDS[dataclass].items()
     }
+    if isinstance(record, results.Suggestion):
+        values["sources"] = record.sources
     if isinstance(record, Search):
         values["unlimited"] = record.limit is None
     if isinstance(record, Reindex) and isinstance(record.threshold, str):
@@ -78,6 +80,8 @@ def decode(message: Any) -> Any:
         values = {name: value for name, value in values.items() if value is not None}
     if dataclass is records.BadRecord:
         values["source"] = ""
+    if dataclass is results.Match and message.sources:
+        return results.Suggestion(**values, sources=tuple(message.sources))
     if dataclass is Search and message.unlimited:
         if "limit" in values:
             raise InputError("A search has a limit or is unlimited, not both.")

@@ -8,6 +8,7 @@ from meshdex_client.records import BadRecord
 
 IngestStatus = Literal["added", "replaced", "updated", "unchanged", "deleted", "absent", "failed"]
 ChangeKind = Literal["added", "renamed", "changed", "retired"]
+Source = Literal["term", "model", "neighbours", "similarity"]
 JobState = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 
 
@@ -66,6 +67,17 @@ class Assignment(Match):
     retired: bool = False
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Suggestion(Match):
+    """A match from `suggest`. It has a sentence only if that sentence is a reason for it.
+
+    `sources` are what speaks for it, strongest first: one of its terms in the text, the model of
+    common headings, the headings of similar stored articles, or the similarity of its name.
+    """
+
+    sources: tuple[Source, ...]
+
+
 @dataclass(frozen=True, slots=True)
 class Ranking:
     """Descriptors for one document, best first."""
@@ -90,7 +102,11 @@ class Tagging:
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """What a re-index did for one descriptor: documents scored, how many passed, and the cut."""
+    """What a re-index did for one descriptor: documents scored, how many passed, and the cut.
+
+    `expected` is how many of the `assigned` should be right, if the scores are probabilities.
+    `came` and `went` count the articles that it gained and lost, unless this was its first run.
+    """
 
     descriptor_id: str
     descriptor: str
@@ -99,6 +115,9 @@ class Outcome:
     documents: int
     assigned: int
     warnings: tuple[str, ...] = ()
+    expected: float | None = None
+    came: int | None = None
+    went: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +130,17 @@ class ReindexSummary:
     run: int
     outcomes: tuple[Outcome, ...]
     resumes: tuple[int, ...] = ()
+
+    @property
+    def found_nothing(self) -> int:
+        """How many descriptors went on none of the documents scored."""
+        return sum(not outcome.assigned for outcome in self.outcomes)
+
+    @property
+    def expected_precision(self) -> float | None:
+        """The mean probability of the assignments that have one."""
+        assigned = sum(o.assigned for o in self.outcomes if o.expected is not None)
+        return sum(o.expected or 0 for o in self.outcomes) / assigned if assigned else None
 
     def __repr__(self) -> str:
         assigned = sum(outcome.assigned for outcome in self.outcomes)

@@ -29,6 +29,7 @@ from meshdex_client.results import (
     Outcome,
     Ranking,
     ReindexSummary,
+    Suggestion,
     Tagging,
     VocabularyDiff,
 )
@@ -68,6 +69,7 @@ __all__ = [
     "ReadOnlyError",
     "ReindexSummary",
     "StorageError",
+    "Suggestion",
     "Tagger",
     "Tagging",
     "UnavailableError",

@@ -22,6 +22,19 @@ def unit(vectors: NDArray[Any]) -> Floats:
     return rows
 
 
+def ranges(starts: Ints, sizes: Ints) -> tuple[Ints, Ints]:
+    """Every position of these ranges, one range after another, and where each range begins."""
+    firsts = np.cumsum(sizes) - sizes
+    return np.arange(sizes.sum()) + np.repeat(starts - firsts, sizes), firsts
+
+
+def first_in_each(group: Ints, order: Floats, most: int) -> Ints:
+    """The positions of each group's `most` items that come first in `order`."""
+    rows = np.lexsort((order, group))
+    place_in_group = np.arange(len(rows)) - np.searchsorted(group[rows], group[rows])
+    return rows[place_in_group < most]
+
+
 def sample(keys: Ints, size: int) -> Ints:
     """At most `size` of them, the same ones each time."""
     return keys if len(keys) <= size else np.random.default_rng(0).choice(keys, size, replace=False)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from meshdex.arrays import Floats, Ints, unit
+from meshdex.arrays import Bools, Floats, Ints, unit
 from meshdex_client.records import Document
 
 TITLE = "TITLE"
@@ -70,7 +70,20 @@ class Block:
     @cached_property
     def centroids(self) -> Floats:
         """A unit vector per document: the mean of its sentences."""
-        return unit(self.reduce(np.add, self.vectors))
+        return self._sums / self.sum_lengths[:, None]
+
+    @cached_property
+    def sum_lengths(self) -> Floats:
+        """The length of the sum of each document's vectors, which is never quite zero."""
+        return np.asarray(np.linalg.norm(self._sums, axis=1).clip(1e-12))
+
+    @cached_property
+    def _sums(self) -> Floats:
+        return self.reduce(np.add, self.vectors)
+
+    @cached_property
+    def titled(self) -> Bools:
+        return np.array([entry.has_title for entry in self.entries])
 
     @cached_property
     def sentences(self) -> list[str]:

@@ -19,6 +19,11 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def spare_cores() -> int:
+    """Those that bulk work may take besides its own. A server keeps one more for its queries."""
+    return usable_cores() - 1 - _queries_first.is_set()
+
+
 def collect_garbage_seldom() -> None:
     """For a process of our own. Bulk work makes millions of objects and hardly any cycles."""
     gc.set_threshold(50_000)

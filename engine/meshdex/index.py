@@ -19,14 +19,14 @@ from meshdex.maintenance.placement import QdrantServer
 from meshdex.progress import Progress, no_progress
 from meshdex.reindex import planning
 from meshdex.reindex.options import check_options
-from meshdex.releases import additions, identifying, loading
+from meshdex.releases import additions, identifying, loading, refining
 from meshdex.search import similarity
 from meshdex.sources import Descriptors, PathLike, Records
 from meshdex.store import assignments, descriptors, documents
 from meshdex.store.catalog import Catalog
 from meshdex.store.jobs import JobLog
 from meshdex.workspace import Workspace
-from meshdex_client._arguments import Rank, Reindex, Search, Suggest, strings
+from meshdex_client._arguments import Rank, RefineDescriptor, Reindex, Search, Suggest, strings
 from meshdex_client.errors import NotFoundError
 from meshdex_client.records import Deletion, Descriptor, Document
 from meshdex_client.results import (
@@ -233,6 +233,28 @@ class Index:
         """
         return additions.add(self._catalog, sources.descriptors(descriptors))
 
+    def refine_descriptor(
+        self,
+        name: str,
+        *,
+        add_synonyms: str | Iterable[str] = (),
+        remove_synonyms: str | Iterable[str] = (),
+        scope_note: str | None = None,
+    ) -> Descriptor:
+        """Change what you have given a descriptor. Its assignments stay until the next re-index.
+
+        Args:
+            name: Its name or id.
+            add_synonyms: Further terms to look for.
+            remove_synonyms: Terms that you added before. A release's can't be removed.
+            scope_note: Replaces yours. An empty one removes it.
+
+        Example:
+            index.refine_descriptor("Night Shifts", remove_synonyms="Night Work")
+            (outcome,) = index.reindex().outcomes  # has `came` and `went`
+        """
+        return refining.refine(self._catalog, RefineDescriptor.of(locals()))
+
     def remove_descriptor(self, name: str) -> None:
         """Undo `add_descriptors` for one descriptor, and delete its assignments.
 
@@ -287,6 +309,8 @@ class Index:
         gold: Iterable[tuple[str, str]] | None = None,
         everything: bool = False,
         exhaustive: bool = False,
+        since: int | None = None,
+        prevalence: float | None = None,
         report: PathLike | None = None,
         progress: Progress = no_progress,
     ) -> ReindexSummary:
@@ -307,6 +331,9 @@ class Index:
             gold: (document id, descriptor) pairs, for the threshold "f1".
             everything: Redo every followed descriptor.
             exhaustive: For calibrated: score every pair, not only the candidates.
+            since: Also apply, and follow, every descriptor introduced in this year or later.
+            prevalence: For calibrated, if the corpus was gathered on the descriptor's subject: the
+                share of its articles that are about it.
             report: Write an HTML report here. If nothing was due, an existing one stays.
             progress: Called with the documents done and their total. An exception from it stops
                 the work, which the next call resumes.
@@ -327,8 +354,8 @@ class Index:
         with self._writing(), self._reindexing:
             # One transaction, so that options that are refused leave the vocabulary as it was.
             with self._catalog.write() as db:
-                ids = None if named is None else [d.id for d in additions.add_checked(db, named)]
-                plan = planning.plan(db, ids, asked)
+                ids = additions.follow(db, named, since)
+                plan = planning.plan(self._workspace, db, ids, asked)
             return job.reindex(self._workspace, plan, asked, page, progress)
 
     def assignments(
@@ -386,6 +413,8 @@ class Index:
         exclude: str | Iterable[str] = (),
     ) -> Iterator[Ranking]:
         """Headings for each document, from the whole vocabulary. Its own are never read.
+
+        Each match is a `Suggestion`, which says where it came from.
 
         Args:
             documents: They are not stored. None suggests for the stored ones.

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from sqlite3 import Connection
 from typing import TYPE_CHECKING
@@ -14,7 +15,7 @@ from meshdex.encoding.entries import Pending, start_entries, start_unknown
 from meshdex.encoding.presets import canonical_name, same_model, static_folder
 from meshdex.encoding.static.workers import Workers, worker_count
 from meshdex.methods.targets import Targets
-from meshdex.store import descriptors, documents, encoders, fits
+from meshdex.store import descriptors, documents, encoders, fits, released
 from meshdex.store.catalog import Catalog
 from meshdex.store.encoders import Identity
 from meshdex.store.mirror import Mirror
@@ -22,6 +23,7 @@ from meshdex_client.errors import EncoderMismatchError
 from meshdex_client.records import Descriptor, Document
 
 if TYPE_CHECKING:
+    from meshdex.methods.fit_file import Calibration
     from meshdex.methods.fits import Fit
     from meshdex.text.sentences import SentenceSplitter
 
@@ -45,6 +47,7 @@ class Workspace:
         self._encoder: Encoder | None = None
         self._splitter: SentenceSplitter | None = None
         self._workers: Workers | None = None
+        self._own_fit: tuple[int | None, Calibration | None] = None, None
         try:
             if encoder is not None or precision is not None:
                 self._request_encoder(encoder, precision)
@@ -95,9 +98,17 @@ class Workspace:
         from meshdex.methods.fits import choose_fit, read_own_fit
 
         with self.catalog.read() as db:
-            own = fits.own(db)
-        calibration = None if own is None else read_own_fit(own)
-        return choose_fit(calibration, self.identity.name, self.fingerprint)
+            (known, own), revision = self._own_fit, fits.revision(db)
+            if revision != known:
+                own = None if (data := fits.own(db)) is None else read_own_fit(data)
+                self._own_fit = revision, own
+        return choose_fit(own, self.identity.name, self.fingerprint)
+
+    @property
+    def has_mesh_static(self) -> bool:
+        from meshdex.methods.calibrated.static import static_encoder
+
+        return same_model(static_encoder().fingerprint, self.fingerprint)
 
     def load_encoder(self, name: str | None, precision: str | None) -> Encoder:
         """What isn't given is as recorded."""
@@ -126,6 +137,15 @@ class Workspace:
 
     def targets(self, wanted: Sequence[Descriptor], *, name_only: bool = False) -> Targets:
         return Targets(wanted, self.term_vectors, self.resolve, name_only=name_only)
+
+    def calibrated_targets(self, wanted: Sequence[Descriptor]) -> Targets:
+        """These know only the loaded releases, and nothing that a re-index has added."""
+        return Targets(
+            wanted,
+            self.term_vectors,
+            partial(released.resolve, self.catalog),
+            find_relatives=partial(released.relatives, self.catalog),
+        )
 
     # These load nothing until there is text to work on.
 

@@ -188,3 +188,7 @@ def test_evaluate(run, tmp_path):
     (tmp_path / "dated.jsonl").write_text('{"name": "Vaping", "year": 2015}')
     run("vocab", "add", "dated.jsonl")
     assert measures("--only", "since-introduced")["gold"] == 2
+    run("delete", "made-up-06")
+    assert (measures("new.csv")["gold"], measures("new.csv")["assigned"]) == (3, 7)
+    stored = measures("new.csv", "--only", "stored-documents")
+    assert (stored["gold"], stored["assigned"]) == (2, 6)

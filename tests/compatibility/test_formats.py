@@ -48,6 +48,7 @@ def test_it_is_searched_with_todays_encoder(format_1):
 
 
 def test_its_descriptors_are_still_followed(format_1):
+    assert {outcome.method for outcome in format_1.reindex().outcomes} == {"calibrated"}
     assert format_1.info().pending == 0
     format_1.ingest([Document("later", "Vaping in schools", "Vaping is common. Plastics are too.")])
     summary = format_1.reindex()

@@ -30,6 +30,10 @@ def released(tmp_path):
         yield index
 
 
+def calibrated_descriptors():
+    return {a["descriptor_id"] for a in PINNED["assignments"] if a["method"] == "calibrated"}
+
+
 def assert_holds_what_was_released(index):
     assert list(index.documents()) == list(articles("made-up", 160))
     assert set(index.descriptors()) > set(vocabulary())
@@ -37,13 +41,21 @@ def assert_holds_what_was_released(index):
     for assignment, pinned in zip(listed, PINNED["assignments"], strict=True):
         assert pinned.items() <= assignment.items()
     info = asdict(index.info()) | {"disk_bytes": 0, "format_version": 1}
+    # Besides what was pending then, the calibrated method's descriptors are due.
+    assert info["pending"] == PINNED["info"]["pending"] + len(calibrated_descriptors())
+    info["pending"] = PINNED["info"]["pending"]
     assert PINNED["info"].items() <= info.items()
 
 
 def assert_scores_as(pinned, index):
     """The index holds every vector that these need, so they don't depend on the processor."""
     for way, found in scores(index).items():
-        assert found == pytest.approx(pinned[way], abs=1e-4), way
+        expected = pinned[way]
+        if way == "reindex, few descriptors":
+            # That release scored every pair in a small run. Any run now scores its candidates.
+            assert found
+            expected = {pair: expected[pair] for pair in found}
+        assert found == pytest.approx(expected, abs=1e-4), way
 
 
 def test_the_index_opens_whole_without_encoding(released, caplog):
@@ -68,9 +80,23 @@ def test_the_fit_inside_it_scores_as_it_did(released):
     assert_scores_as(PINNED["own fit"], released)
 
 
-def test_the_shipped_fit_scores_as_it_did(released):
-    released.use_calibration(None)
-    assert_scores_as(PINNED["shipped fit"], released)
+def test_the_next_reindex_redoes_what_the_calibrated_method_made(released):
+    outcomes = [o for o in released.reindex().outcomes if o.method == "calibrated"]
+    assert {outcome.descriptor_id for outcome in outcomes} >= calibrated_descriptors()
+    assert {outcome.documents for outcome in outcomes} == {160}
+    assert not [o for o in released.reindex().outcomes if o.method == "calibrated"]
+
+
+def test_its_fit_scores_later_documents_as_in_one_run_and_takes_a_prevalence(released):
+    def scores_of(*descriptors, **options):
+        released.reindex(*descriptors, **options)
+        return {a.document_id: a.score for a in released.assignments(descriptor=wanted)}
+
+    wanted = list(vocabulary())[1].id
+    scores_of([wanted], method="calibrated", threshold=0)
+    released.ingest(articles("later", 20))
+    assert scores_of() == scores_of([wanted])
+    assert sum(scores_of([wanted], prevalence=0.3).values()) > 0.25 * 180
 
 
 def test_the_fit_file_scores_as_it_did(released):

@@ -71,6 +71,9 @@ def test_500_descriptors_can_be_searched_filtered_and_ordered(browser, example):
     many = ["Pain, Procedural", "Zebrafish", "Pain", *(f"Topic {n}" for n in range(497))]
     open_report(browser, example, many, method="occurrence")
     shown = browser.find_element(By.ID, "shown")
+    assert shown.text == "3 of 500"
+    assert "497 of the descriptors found nothing" in texts(browser, "header")[0]
+    Select(browser.find_element(By.ID, "show")).select_by_value("all")
     assert shown.text == "500 of 500"
     Select(browser.find_element(By.ID, "show")).select_by_value("assigned")
     Select(browser.find_element(By.ID, "order")).select_by_value("name")

@@ -30,7 +30,7 @@ from tests.support import CORPUS
 pytestmark = pytest.mark.slow
 
 WRITES = {
-    *("Ingest", "DeleteDocuments", "LoadVocabulary", "AddDescriptors"),
+    *("Ingest", "DeleteDocuments", "LoadVocabulary", "AddDescriptors", "RefineDescriptor"),
     *("StartReindex", "CancelJob"),
 }
 

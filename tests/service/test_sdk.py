@@ -186,7 +186,9 @@ def test_a_reindex_assigns_what_the_index_does(server, client, options):
     seen = []
     served = client.reindex(EXAMPLES, progress=lambda *step: seen.append(step), **options)
     embedded = server.twin.reindex(EXAMPLES, **options)
-    assert served.outcomes == embedded.outcomes
+    # Other tests have re-indexed on the server, so what came and went differs.
+    ours, theirs = ([replace(o, came=0, went=0) for o in s.outcomes] for s in (served, embedded))
+    assert ours == theirs
     assert seen[-1] == (24, 24)
     for filters in ({}, {"descriptor": "EX1"}, {"document_id": "made-up-01"}):
         expected = [replace(a, run=served.run) for a in server.twin.assignments(**filters)]
@@ -210,3 +212,22 @@ def test_what_cannot_be_sent_is_refused_with_its_name(client):
         client.search("x", limit=10_001)
     with pytest.raises(LimitError, match="larger than max"):
         client.search("x" * (17 << 20))
+
+
+def test_a_descriptor_is_refined_and_caught_up_with_as_in_the_index(server, client):
+    def steps(index):
+        index.reindex(["EX3"], method="calibrated", prevalence=0.1)
+        added = index.refine_descriptor("EX3", add_synonyms="Cough")
+        removed = index.refine_descriptor("EX3", remove_synonyms=["cough"])
+        with pytest.raises(InputError, match="no synonym"):
+            index.refine_descriptor("EX3", remove_synonyms="Cough")
+        with pytest.raises(InputError, match="introduc"):
+            index.reindex(since=3000)
+        (outcome,) = index.reindex(["EX3"]).outcomes
+        index.reindex(["EX3"], method="calibrated")
+        return added, removed, outcome
+
+    added, removed, outcome = served = steps(client)
+    assert served == steps(server.twin)
+    assert added.synonyms == (*removed.synonyms, "Cough")
+    assert (outcome.threshold, outcome.came, outcome.went) == (0.4, 0, 0)

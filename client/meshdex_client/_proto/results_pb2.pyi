@@ -69,7 +69,7 @@ class IngestResult(_message.Message):
     def __init__(self, document_id: _Optional[str] = ..., status: _Optional[_Union[IngestStatus, str]] = ..., error: _Optional[_Union[_records_pb2.BadRecord, _Mapping]] = ...) -> None: ...
 
 class Match(_message.Message):
-    __slots__ = ("document_id", "descriptor_id", "descriptor_name", "score", "sentence", "section", "term", "heading", "title", "year", "start", "end")
+    __slots__ = ("document_id", "descriptor_id", "descriptor_name", "score", "sentence", "section", "term", "heading", "title", "year", "start", "end", "sources")
     DOCUMENT_ID_FIELD_NUMBER: _ClassVar[int]
     DESCRIPTOR_ID_FIELD_NUMBER: _ClassVar[int]
     DESCRIPTOR_NAME_FIELD_NUMBER: _ClassVar[int]
@@ -82,6 +82,7 @@ class Match(_message.Message):
     YEAR_FIELD_NUMBER: _ClassVar[int]
     START_FIELD_NUMBER: _ClassVar[int]
     END_FIELD_NUMBER: _ClassVar[int]
+    SOURCES_FIELD_NUMBER: _ClassVar[int]
     document_id: str
     descriptor_id: str
     descriptor_name: str
@@ -94,7 +95,8 @@ class Match(_message.Message):
     year: int
     start: int
     end: int
-    def __init__(self, document_id: _Optional[str] = ..., descriptor_id: _Optional[str] = ..., descriptor_name: _Optional[str] = ..., score: _Optional[float] = ..., sentence: _Optional[str] = ..., section: _Optional[str] = ..., term: _Optional[str] = ..., heading: _Optional[str] = ..., title: _Optional[str] = ..., year: _Optional[int] = ..., start: _Optional[int] = ..., end: _Optional[int] = ...) -> None: ...
+    sources: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, document_id: _Optional[str] = ..., descriptor_id: _Optional[str] = ..., descriptor_name: _Optional[str] = ..., score: _Optional[float] = ..., sentence: _Optional[str] = ..., section: _Optional[str] = ..., term: _Optional[str] = ..., heading: _Optional[str] = ..., title: _Optional[str] = ..., year: _Optional[int] = ..., start: _Optional[int] = ..., end: _Optional[int] = ..., sources: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Assignment(_message.Message):
     __slots__ = ("document_id", "descriptor_id", "descriptor_name", "score", "sentence", "section", "term", "heading", "title", "year", "start", "end", "method", "release", "run", "retired")
@@ -219,7 +221,7 @@ class IndexInfo(_message.Message):
     def __init__(self, documents: _Optional[int] = ..., sentences: _Optional[int] = ..., descriptors: _Optional[int] = ..., assignments: _Optional[int] = ..., followed: _Optional[int] = ..., pending: _Optional[int] = ..., release: _Optional[str] = ..., encoder: _Optional[str] = ..., precision: _Optional[str] = ..., dimensions: _Optional[int] = ..., vector_store: _Optional[str] = ..., format_version: _Optional[int] = ..., disk_bytes: _Optional[int] = ...) -> None: ...
 
 class Outcome(_message.Message):
-    __slots__ = ("descriptor_id", "descriptor_name", "method", "threshold", "documents", "assigned", "warnings")
+    __slots__ = ("descriptor_id", "descriptor_name", "method", "threshold", "documents", "assigned", "warnings", "expected", "came", "went")
     DESCRIPTOR_ID_FIELD_NUMBER: _ClassVar[int]
     DESCRIPTOR_NAME_FIELD_NUMBER: _ClassVar[int]
     METHOD_FIELD_NUMBER: _ClassVar[int]
@@ -227,6 +229,9 @@ class Outcome(_message.Message):
     DOCUMENTS_FIELD_NUMBER: _ClassVar[int]
     ASSIGNED_FIELD_NUMBER: _ClassVar[int]
     WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    EXPECTED_FIELD_NUMBER: _ClassVar[int]
+    CAME_FIELD_NUMBER: _ClassVar[int]
+    WENT_FIELD_NUMBER: _ClassVar[int]
     descriptor_id: str
     descriptor_name: str
     method: str
@@ -234,7 +239,10 @@ class Outcome(_message.Message):
     documents: int
     assigned: int
     warnings: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, descriptor_id: _Optional[str] = ..., descriptor_name: _Optional[str] = ..., method: _Optional[str] = ..., threshold: _Optional[float] = ..., documents: _Optional[int] = ..., assigned: _Optional[int] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
+    expected: float
+    came: int
+    went: int
+    def __init__(self, descriptor_id: _Optional[str] = ..., descriptor_name: _Optional[str] = ..., method: _Optional[str] = ..., threshold: _Optional[float] = ..., documents: _Optional[int] = ..., assigned: _Optional[int] = ..., warnings: _Optional[_Iterable[str]] = ..., expected: _Optional[float] = ..., came: _Optional[int] = ..., went: _Optional[int] = ...) -> None: ...
 
 class ReindexSummary(_message.Message):
     __slots__ = ("run", "outcomes", "resumes")

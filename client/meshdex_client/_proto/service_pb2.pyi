@@ -176,6 +176,24 @@ class AddDescriptorsResponse(_message.Message):
     errors: _containers.RepeatedCompositeFieldContainer[_records_pb2.BadRecord]
     def __init__(self, descriptors: _Optional[_Iterable[_Union[_records_pb2.MeshDescriptor, _Mapping]]] = ..., errors: _Optional[_Iterable[_Union[_records_pb2.BadRecord, _Mapping]]] = ...) -> None: ...
 
+class RefineDescriptorRequest(_message.Message):
+    __slots__ = ("name", "add_synonyms", "remove_synonyms", "scope_note")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    ADD_SYNONYMS_FIELD_NUMBER: _ClassVar[int]
+    REMOVE_SYNONYMS_FIELD_NUMBER: _ClassVar[int]
+    SCOPE_NOTE_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    add_synonyms: _containers.RepeatedScalarFieldContainer[str]
+    remove_synonyms: _containers.RepeatedScalarFieldContainer[str]
+    scope_note: str
+    def __init__(self, name: _Optional[str] = ..., add_synonyms: _Optional[_Iterable[str]] = ..., remove_synonyms: _Optional[_Iterable[str]] = ..., scope_note: _Optional[str] = ...) -> None: ...
+
+class RefineDescriptorResponse(_message.Message):
+    __slots__ = ("refined",)
+    REFINED_FIELD_NUMBER: _ClassVar[int]
+    refined: _records_pb2.MeshDescriptor
+    def __init__(self, refined: _Optional[_Union[_records_pb2.MeshDescriptor, _Mapping]] = ...) -> None: ...
+
 class LookUpDescriptorRequest(_message.Message):
     __slots__ = ("name",)
     NAME_FIELD_NUMBER: _ClassVar[int]
@@ -235,7 +253,7 @@ class ListAssignmentsResponse(_message.Message):
     def __init__(self, assignments: _Optional[_Iterable[_Union[_results_pb2.Assignment, _Mapping]]] = ...) -> None: ...
 
 class StartReindexRequest(_message.Message):
-    __slots__ = ("descriptors", "everything", "method", "threshold", "threshold_rule", "name_only", "features", "ratio", "weak_labels", "gold", "exhaustive")
+    __slots__ = ("descriptors", "everything", "method", "threshold", "threshold_rule", "name_only", "features", "ratio", "weak_labels", "gold", "exhaustive", "since", "prevalence")
     DESCRIPTORS_FIELD_NUMBER: _ClassVar[int]
     EVERYTHING_FIELD_NUMBER: _ClassVar[int]
     METHOD_FIELD_NUMBER: _ClassVar[int]
@@ -247,6 +265,8 @@ class StartReindexRequest(_message.Message):
     WEAK_LABELS_FIELD_NUMBER: _ClassVar[int]
     GOLD_FIELD_NUMBER: _ClassVar[int]
     EXHAUSTIVE_FIELD_NUMBER: _ClassVar[int]
+    SINCE_FIELD_NUMBER: _ClassVar[int]
+    PREVALENCE_FIELD_NUMBER: _ClassVar[int]
     descriptors: _containers.RepeatedCompositeFieldContainer[_records_pb2.MeshDescriptor]
     everything: bool
     method: str
@@ -258,7 +278,9 @@ class StartReindexRequest(_message.Message):
     weak_labels: str
     gold: _containers.RepeatedCompositeFieldContainer[_records_pb2.GoldLabel]
     exhaustive: bool
-    def __init__(self, descriptors: _Optional[_Iterable[_Union[_records_pb2.MeshDescriptor, _Mapping]]] = ..., everything: _Optional[bool] = ..., method: _Optional[str] = ..., threshold: _Optional[float] = ..., threshold_rule: _Optional[str] = ..., name_only: _Optional[bool] = ..., features: _Optional[str] = ..., ratio: _Optional[int] = ..., weak_labels: _Optional[str] = ..., gold: _Optional[_Iterable[_Union[_records_pb2.GoldLabel, _Mapping]]] = ..., exhaustive: _Optional[bool] = ...) -> None: ...
+    since: int
+    prevalence: float
+    def __init__(self, descriptors: _Optional[_Iterable[_Union[_records_pb2.MeshDescriptor, _Mapping]]] = ..., everything: _Optional[bool] = ..., method: _Optional[str] = ..., threshold: _Optional[float] = ..., threshold_rule: _Optional[str] = ..., name_only: _Optional[bool] = ..., features: _Optional[str] = ..., ratio: _Optional[int] = ..., weak_labels: _Optional[str] = ..., gold: _Optional[_Iterable[_Union[_records_pb2.GoldLabel, _Mapping]]] = ..., exhaustive: _Optional[bool] = ..., since: _Optional[int] = ..., prevalence: _Optional[float] = ...) -> None: ...
 
 class StartReindexResponse(_message.Message):
     __slots__ = ("job",)

@@ -86,6 +86,11 @@ class MeshdexServiceStub:
                 request_serializer=meshdex_dot_v1_dot_service__pb2.AddDescriptorsRequest.SerializeToString,
                 response_deserializer=meshdex_dot_v1_dot_service__pb2.AddDescriptorsResponse.FromString,
                 _registered_method=True)
+        self.RefineDescriptor = channel.unary_unary(
+                '/meshdex.v1.MeshdexService/RefineDescriptor',
+                request_serializer=meshdex_dot_v1_dot_service__pb2.RefineDescriptorRequest.SerializeToString,
+                response_deserializer=meshdex_dot_v1_dot_service__pb2.RefineDescriptorResponse.FromString,
+                _registered_method=True)
         self.LookUpDescriptor = channel.unary_unary(
                 '/meshdex.v1.MeshdexService/LookUpDescriptor',
                 request_serializer=meshdex_dot_v1_dot_service__pb2.LookUpDescriptorRequest.SerializeToString,
@@ -214,6 +219,13 @@ class MeshdexServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def RefineDescriptor(self, request, context):
+        """Changes the synonyms and the scope note that the user has given a descriptor.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def LookUpDescriptor(self, request, context):
         """Finds a descriptor by id, current or former name, or entry term.
         """
@@ -337,6 +349,11 @@ def add_MeshdexServiceServicer_to_server(servicer, server):
                     servicer.AddDescriptors,
                     request_deserializer=meshdex_dot_v1_dot_service__pb2.AddDescriptorsRequest.FromString,
                     response_serializer=meshdex_dot_v1_dot_service__pb2.AddDescriptorsResponse.SerializeToString,
+            ),
+            'RefineDescriptor': grpc.unary_unary_rpc_method_handler(
+                    servicer.RefineDescriptor,
+                    request_deserializer=meshdex_dot_v1_dot_service__pb2.RefineDescriptorRequest.FromString,
+                    response_serializer=meshdex_dot_v1_dot_service__pb2.RefineDescriptorResponse.SerializeToString,
             ),
             'LookUpDescriptor': grpc.unary_unary_rpc_method_handler(
                     servicer.LookUpDescriptor,
@@ -661,6 +678,33 @@ class MeshdexService:
             '/meshdex.v1.MeshdexService/AddDescriptors',
             meshdex_dot_v1_dot_service__pb2.AddDescriptorsRequest.SerializeToString,
             meshdex_dot_v1_dot_service__pb2.AddDescriptorsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RefineDescriptor(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/meshdex.v1.MeshdexService/RefineDescriptor',
+            meshdex_dot_v1_dot_service__pb2.RefineDescriptorRequest.SerializeToString,
+            meshdex_dot_v1_dot_service__pb2.RefineDescriptorResponse.FromString,
             options,
             channel_credentials,
             insecure,

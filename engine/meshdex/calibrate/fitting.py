@@ -1,61 +1,84 @@
 """Fit the calibrated scorer and the suggester on an index's own documents."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-import numpy as np
-from scipy.special import expit
-
-from meshdex.arrays import Bools, batched
-from meshdex.block import Block
+from meshdex.arrays import batched
+from meshdex.block import Block, Entry
+from meshdex.calibrate import suggesting
 from meshdex.encoding.presets import same_model
 from meshdex.methods.calibrated import fitting
-from meshdex.methods.calibrated.background import measure_background
-from meshdex.methods.calibrated.examples import TrainingSet
-from meshdex.methods.calibrated.network import fit_network
-from meshdex.methods.fit_file import MOST_BYTES, Calibration, read_calibration
-from meshdex.methods.suggestion import Features, SuggestionModel, model_input
-from meshdex.methods.thresholds import best_f1
+from meshdex.methods.calibrated.background import measure_background, measure_space
+from meshdex.methods.calibrated.examples import VIEWS, TrainingSet
+from meshdex.methods.calibrated.features import PairFeatures, Sight
+from meshdex.methods.calibrated.static import as_static, static_encoder
+from meshdex.methods.fit_file import MOST_BYTES, Calibration, read_fitted, to_bytes
+from meshdex.methods.targets import Targets
 from meshdex.progress import Progress
-from meshdex.store import documents, fits, following
+from meshdex.store import descriptors, documents, fits, following, released
 from meshdex.suggest.suggester import Suggester
 from meshdex.workspace import Workspace
 from meshdex_client.errors import EncoderMismatchError, InputError
+from meshdex_client.records import Descriptor
 
-_MOST_DOCUMENTS = 20_000
-_MOST_FOR_SUGGESTION = 3_000
-# How many documents each block in turn may take its neighbours from; None is all of them. The
-# model must also work in an index that is small or empty.
-_POOLS = (None, None, 0, None, 400, None, None, 30)
+_MOST_FOR_SCORER = 24_000
+_MOST_FOR_SUGGESTING = 50_000
+_OWN_Z = 4.5
 
 
 def fit(workspace: Workspace, progress: Progress) -> bytes:
-    with workspace.catalog.read() as db:
-        # An article counts only for descriptors that existed in its year, so new ones teach most.
-        keys = documents.newest_labelled_keys(db, _MOST_DOCUMENTS)
-        batches = batched(sorted(keys), documents.BLOCK_DOCUMENTS)
-        blocks = [Block(documents.by_keys(db, batch)) for batch in batches]
-    if not blocks:
-        raise InputError("Fitting needs documents with known headings, and this index has none.")
-    training = TrainingSet(
-        blocks, workspace.term_vectors, workspace.resolve, workspace.encoder.trained_descriptors
-    )
     done = 0
 
-    def step() -> None:
+    def step(more: int = 1) -> None:
         nonlocal done
-        done += 1
-        progress(done, 2 * fitting.STEPS + 1)
+        done += more
+        progress(done, len(VIEWS) + fitting.STEPS + suggesting.STEPS)
 
-    background = measure_background(blocks, workspace.resolve)
-    scorer, any_encoder_scorer = [
-        fitting.fit_scorer(training, background, vectors=v, step=step) for v in (True, False)
-    ]
-    suggestions = _fit_suggestions(Suggester(workspace, background), blocks, step)
+    calibration = fit_scorer(workspace, step)
+    with workspace.catalog.read() as db:
+        has_vocabulary = descriptors.count(db) > 0
+    if not has_vocabulary:
+        step(suggesting.STEPS)
+        return to_bytes(calibration)
+    entries = newest_labelled(workspace, _MOST_FOR_SUGGESTING)
+    blend = suggesting.fit_blend(Suggester(workspace, calibration.background), entries, step)
+    return to_bytes(replace(calibration, suggestion=blend))
+
+
+def fit_scorer(workspace: Workspace, step: Callable[[], None]) -> Calibration:
+    # An article counts only for descriptors that existed in its year, so new ones teach most.
+    entries = newest_labelled(workspace, _MOST_FOR_SCORER)
+    if not entries:
+        raise InputError("Fitting needs documents with known headings, and this index has none.")
+    blocks = list(map(Block, batched(entries, documents.BLOCK_DOCUMENTS)))
+    with workspace.catalog.read() as db:
+        vocabulary = descriptors.current(db)
+    trained = workspace.encoder.trained_descriptors | static_encoder().trained_descriptors
+    training = TrainingSet(blocks, vocabulary, workspace.resolve, trained)
+    background = measure_background(blocks, partial(released.resolve, workspace.catalog))
+    is_static = workspace.has_mesh_static
+    static = measure_space(blocks if is_static else map(as_static, blocks))
+    sight = Sight(static, None if is_static else _OWN_Z)
+
+    def describe(chosen: Sequence[Descriptor], with_vocabulary: bool) -> PairFeatures:
+        bare = Targets(chosen, workspace.term_vectors, lambda labels: {})
+        targets = workspace.calibrated_targets(chosen) if with_vocabulary else bare
+        return PairFeatures(targets, background, sight, index_is_static=is_static)
+
+    views = []
+    for examples in training.examples(describe):
+        views.append(examples)
+        step()
+    scorer = fitting.fit_scorer(training, views, sight, step)
     name, fingerprint = workspace.identity.name, workspace.fingerprint
-    return Calibration(
-        name, fingerprint, len(keys), background, scorer, any_encoder_scorer, *suggestions
-    ).to_bytes()
+    return Calibration(name, fingerprint, len(entries), background, scorer)
+
+
+def newest_labelled(workspace: Workspace, most: int) -> list[Entry]:
+    with workspace.catalog.read() as db:
+        return documents.by_keys(db, sorted(documents.newest_labelled_keys(db, most)))
 
 
 def install_file(workspace: Workspace, file: Path | None) -> None:
@@ -72,7 +95,7 @@ def install_file(workspace: Workspace, file: Path | None) -> None:
 def install(workspace: Workspace, data: bytes | None, source: str) -> None:
     """Score with this fit from now on or, given None, with the shipped one."""
     if data is not None:
-        calibration = read_calibration(data, source)
+        calibration = read_fitted(data, source, Calibration)
         if not same_model(calibration.fingerprint, workspace.fingerprint):
             raise EncoderMismatchError(
                 f"{source} was fitted for the encoder {calibration.encoder}, and this index "
@@ -83,48 +106,3 @@ def install(workspace: Workspace, data: bytes | None, source: str) -> None:
         followed = following.everything(db).values()
         stale = [f for f in followed if f.settings and f.settings["method"] == "calibrated"]
         following.follow_afresh(db, (f.descriptor_id for f in stale))
-
-
-def _fit_suggestions(
-    suggester: Suggester, blocks: Sequence[Block], step: Callable[[], None]
-) -> tuple[SuggestionModel, SuggestionModel]:
-    features, relevant, usual, truths = zip(*_suggestion_examples(suggester, blocks), strict=True)
-    targets, is_usual = np.concatenate(relevant), np.concatenate(usual)
-
-    def model(*, vectors: bool) -> SuggestionModel:
-        rows = np.concatenate([model_input(own, vectors=vectors) for own in features])
-        network = fit_network(rows, targets)
-        scores = expit(network.logits(rows[is_usual]))
-        missed = sum(truths) - int(targets[is_usual].sum())
-        threshold, _ = best_f1(scores, targets[is_usual], unscored_relevant=missed)
-        return SuggestionModel(network, round(threshold, 2), vectors)
-
-    models = model(vectors=True), model(vectors=False)
-    step()
-    return models
-
-
-def _suggestion_examples(
-    suggester: Suggester, blocks: Sequence[Block]
-) -> Iterator[tuple[Features, Bools, Bools, int]]:
-    """Per article: features, relevance, whether it had all neighbours, its headings."""
-    random = np.random.default_rng(0)
-    entries = [entry for block in blocks for entry in block.entries]
-    # The newest articles were indexed the most like those to come.
-    entries.sort(key=lambda entry: (-(entry.document.year or 0), entry.document.id))
-    chosen = [entries[i] for i in random.permutation(min(len(entries), _MOST_FOR_SUGGESTION))]
-    introduced = np.array([d.year or 0 for d in suggester.vocabulary.descriptors])
-    suggester.neighbourhood.refresh()
-    for number, batch in enumerate(batched(chosen, 32)):
-        size = _POOLS[number % len(_POOLS)]
-        pool = (
-            None if size is None else random.permutation(len(suggester.neighbourhood.keys))[:size]
-        )
-        for entry, found in zip(batch, suggester.candidates(Block(batch), pool), strict=True):
-            pairs, features = found
-            truth = suggester.headings_of(entry)
-            judged = introduced[pairs.descriptor] <= (entry.document.year or 0)
-            relevant = np.isin(pairs.descriptor[judged], list(truth))
-            usual = np.full(len(relevant), size is None)
-            kept = {name: column[judged] for name, column in features.items()}
-            yield kept, relevant, usual, len(truth) * (size is None)

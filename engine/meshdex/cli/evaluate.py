@@ -24,15 +24,19 @@ from meshdex.evaluation.measures import (
 )
 from meshdex.export.tables import Row
 from meshdex_client.errors import InputError, NotFoundError
-from meshdex_client.records import Descriptor
+from meshdex_client.records import Descriptor, Document
 from meshdex_client.results import Match
 
 
 class Only(StrEnum):
     GOLD_DOCUMENTS = "gold-documents"
+    STORED_DOCUMENTS = "stored-documents"
     GOLD_DESCRIPTORS = "gold-descriptors"
     RESULT_DESCRIPTORS = "result-descriptors"
     SINCE_INTRODUCED = "since-introduced"
+
+
+_NEED_AN_INDEX = {Only.STORED_DOCUMENTS, Only.SINCE_INTRODUCED}
 
 
 def evaluate(
@@ -57,8 +61,8 @@ def evaluate(
     only: Annotated[
         list[Only] | None,
         typer.Option(
-            help="Judge only these pairs. since-introduced leaves out documents older than "
-            "the descriptor. Repeatable."
+            help="Judge only these pairs. stored-documents leaves out documents that the "
+            "index lacks, and since-introduced those older than the descriptor. Repeatable."
         ),
     ] = None,
     index: options.IndexOption = options.DEFAULT_INDEX,
@@ -78,7 +82,7 @@ def evaluate(
     inputs, scope = Inputs(), set(only or ())
     with ExitStack() as stack:
         target = Target.of(context, index, server)
-        needed = target.is_named or results is None or Only.SINCE_INTRODUCED in scope
+        needed = target.is_named or results is None or scope & _NEED_AN_INDEX
         lookup = _Lookup(None)
         with suppress(*(() if needed else (NotFoundError,))):
             lookup = _Lookup(stack.enter_context(target.open(Access.READ)))
@@ -109,7 +113,7 @@ class _Lookup:
         self._index = index
         self.names: dict[str, str] = {}
         self.descriptor = cache(self._descriptor)
-        self.year = cache(self._year)
+        self.stored = cache(self._stored)
         self._spellings: dict[str, str] = {}
 
     def results(self, inputs: Inputs, file: Path | None) -> list[Match | Pair]:
@@ -139,11 +143,16 @@ class _Lookup:
         self.names[descriptor.id] = descriptor.name
         return descriptor
 
-    def _year(self, document_id: str) -> int | None:
+    def _stored(self, document_id: str) -> Document | None:
+        """Without its text, since these are all remembered."""
         assert self._index is not None
         with suppress(NotFoundError):
-            return self._index.get(document_id).year
+            return Document(document_id, year=self._index.get(document_id).year)
         return None
+
+    def year(self, document_id: str) -> int | None:
+        document = self.stored(document_id)
+        return document.year if document else None
 
 
 def _narrow(
@@ -153,6 +162,7 @@ def _narrow(
     result_descriptors = {pair_of(result)[1] for result in found}
     tests: dict[Only, Callable[[str, str], bool]] = {
         Only.GOLD_DOCUMENTS: lambda document, _: document in gold_documents,
+        Only.STORED_DOCUMENTS: lambda document, _: lookup.stored(document) is not None,
         Only.GOLD_DESCRIPTORS: lambda _, descriptor: descriptor in gold_descriptors,
         Only.RESULT_DESCRIPTORS: lambda _, descriptor: descriptor in result_descriptors,
         Only.SINCE_INTRODUCED: lambda document, descriptor: (

@@ -15,7 +15,7 @@ from meshdex.cli.output import Output
 from meshdex.methods.registry import ASSIGNING, WEAK_LABELLING, help_for
 from meshdex_client.errors import StorageError
 from meshdex_client.records import Descriptor
-from meshdex_client.results import Assignment, ReindexSummary
+from meshdex_client.results import Assignment, Outcome, ReindexSummary
 
 _MOST_NAMED = 3
 _EXPORT = "`meshdex export assignments` lists all that the index holds."
@@ -31,6 +31,12 @@ def reindex(
         list[str] | None,
         typer.Option(metavar="NAME", help="The same for one name or id. Repeatable."),
     ] = None,
+    since: Annotated[
+        int | None,
+        typer.Option(
+            metavar="YEAR", help="Apply every descriptor introduced in or after this year."
+        ),
+    ] = None,
     everything: Annotated[
         bool, typer.Option("--all", help="Redo every followed descriptor.")
     ] = False,
@@ -41,6 +47,14 @@ def reindex(
             metavar="NUMBER|gmm|f1",
             help="For calibrated, a probability: higher for precision, lower for recall. "
             "For sentmax and its weak labels, a cosine or a rule.",
+        ),
+    ] = None,
+    prevalence: Annotated[
+        float | None,
+        typer.Option(
+            metavar="P",
+            help="For calibrated, if the corpus was gathered on the descriptor's subject: the "
+            "share of its articles that are about it, such as 0.25.",
         ),
     ] = None,
     gold: Annotated[
@@ -102,6 +116,8 @@ def reindex(
                 gold=labels,
                 everything=everything,
                 exhaustive=exhaustive,
+                since=since,
+                prevalence=prevalence,
                 report=report,
                 progress=advance,
             )
@@ -136,7 +152,7 @@ def _summarize(summary: ReindexSummary) -> None:
             f"the figures below and the report do not. {_EXPORT}"
         )
     if not summary.outcomes:
-        say("Nothing is due. --descriptors FILE applies others, and --all redoes those followed.")
+        say("Nothing is due. --since YEAR applies others, and --all redoes those followed.")
         say(_EXPORT)
         return
     warned: dict[str, list[str]] = {}
@@ -156,3 +172,19 @@ def _summarize(summary: ReindexSummary) -> None:
             f"to {counted(documents, 'document')} ({method}, cut at {cut})."
         )
     say(f"Stored {counted(sum(outcome.assigned for outcome in summary.outcomes), 'assignment')}.")
+    if summary.found_nothing:
+        say(f"{counted(summary.found_nothing, 'descriptor')} found nothing.")
+    if (precision := summary.expected_precision) is not None:
+        say(f"Expected precision: {precision:.0%}, the mean of the probabilities.")
+    _say_changes([outcome for outcome in summary.outcomes if outcome.came is not None])
+
+
+def _say_changes(redone: list[Outcome]) -> None:
+    changes = [(o.came or 0, o.went or 0, o.descriptor) for o in redone]
+    changes.sort(key=lambda change: -change[0] - change[1])
+    named = [change for change in changes[:_MOST_NAMED] if any(change[:2]) or len(changes) == 1]
+    if rest := changes[len(named) :]:
+        others = counted(len(rest), "other" if named else "descriptor")
+        named.append((sum(c[0] for c in rest), sum(c[1] for c in rest), others))
+    for came, went, name in named:
+        say(f"Since the last run of {name}: {counted(came, 'article')} came and {went:,} went.")

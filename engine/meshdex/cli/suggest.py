@@ -17,8 +17,9 @@ from meshdex.cli.output import Output
 from meshdex.export.tables import Format
 from meshdex.methods.registry import DEFAULT_METHOD, RANKING, help_for
 from meshdex_client.errors import NotFoundError
-from meshdex_client.results import Match, Ranking
+from meshdex_client.results import Match, Ranking, Suggestion
 
+_READABLE = ("document_id", "descriptor", "score", "sources", "sentence")
 _Files = Annotated[
     list[Path] | None,
     typer.Argument(metavar="[FILE]...", help="The articles. Without any, the stored documents."),
@@ -70,7 +71,7 @@ def rank(
         rankings = opened.rank(
             articles, candidates=wanted, method=method.lower(), limit=limit, name_only=name_only
         )
-        _write(rankings, "Ranking", out)
+        out.records(_matches(rankings, "Ranking", out), Match)
     inputs.finish()
 
 
@@ -112,15 +113,12 @@ def suggest(
             subtrees=subtree or (),
             exclude=exclude or (),
         )
-        _write(suggestions, "Suggesting", out)
+        out.records(_matches(suggestions, "Suggesting", out), Suggestion, _READABLE)
     inputs.finish()
 
 
-def _write(rankings: Iterable[Ranking], description: str, out: Output) -> None:
-    def matches() -> Iterator[Match]:
-        with progress(description, quiet=out.is_standard and out.format is Format.TABLE) as advance:
-            for done, ranking in enumerate(rankings, 1):
-                yield from ranking.matches
-                advance(done, None)
-
-    out.records(matches(), Match)
+def _matches(rankings: Iterable[Ranking], description: str, out: Output) -> Iterator[Match]:
+    with progress(description, quiet=out.is_standard and out.format is Format.TABLE) as advance:
+        for done, ranking in enumerate(rankings, 1):
+            yield from ranking.matches
+            advance(done, None)

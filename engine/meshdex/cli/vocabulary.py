@@ -78,6 +78,35 @@ def add(
 
 
 @app.command()
+def refine(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(help="A descriptor's name or id.")],
+    add_synonym: Annotated[
+        list[str] | None, typer.Option(metavar="TERM", help="Also look for this. Repeatable.")
+    ] = None,
+    remove_synonym: Annotated[
+        list[str] | None, typer.Option(metavar="TERM", help="One that you added. Repeatable.")
+    ] = None,
+    scope_note: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Replaces yours. An empty one removes it.")
+    ] = None,
+    index: options.IndexOption = options.DEFAULT_INDEX,
+    server: options.ServerOption = None,
+) -> None:
+    """Change your synonyms or scope note. The next reindex says how many articles came and went."""
+    with Target.of(context, index, server).open(Access.WRITE) as opened:
+        refined = opened.refine_descriptor(
+            name,
+            add_synonyms=add_synonym or (),
+            remove_synonyms=remove_synonym or (),
+            scope_note=scope_note,
+        )
+        note = "a scope note" if refined.scope_note else "no scope note"
+        has = f"{refined.name} has {counted(len(refined.synonyms), 'synonym')} and {note}."
+        say(f"{has} {_due(opened.info().pending)}")
+
+
+@app.command()
 def remove(
     context: typer.Context,
     name: Annotated[str, typer.Argument(help="A descriptor's name or id.")],

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from meshdex.arrays import Floats, Ints
+from meshdex.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,5 @@ class Columns:
     def by_name(self) -> dict[str, Floats]:
         return dict(zip(self.names, self.matrix.T, strict=True))
 
-    def select(self, names: Sequence[str]) -> Floats:
-        return self.matrix[:, [self.names.index(name) for name in names]]
-
-    def rows(self, chosen: Ints) -> "Columns":
+    def rows(self, chosen: Bools | Ints) -> "Columns":
         return Columns(self.names, self.matrix[chosen])

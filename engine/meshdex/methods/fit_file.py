@@ -5,20 +5,28 @@ import json
 import zipfile
 import zlib
 from dataclasses import dataclass, fields, is_dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from meshdex.arrays import Floats
-from meshdex.methods.calibrated.background import Background
+from meshdex.methods.calibrated.background import Background, Space
+from meshdex.methods.calibrated.corpus import Correction
+from meshdex.methods.calibrated.features import Sight
 from meshdex.methods.calibrated.network import Network
 from meshdex.methods.calibrated.scorer import Scorer
-from meshdex.methods.suggestion import SuggestionModel
+from meshdex.methods.calibrated.trees import Trees
+from meshdex.methods.format_1.scorer import OldScorer
+from meshdex.methods.suggesting.blend import Blend, OldBlend
+from meshdex.methods.suggesting.experience import Experience
+from meshdex.methods.suggesting.heading_model import HeadingModel, Rows, Tokens
 from meshdex_client.errors import InputError
+
+T = TypeVar("T")
 
 # A fit is valid only while its features keep their meaning. To change one, raise this and keep
 # the old computation for older fits.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MOST_BYTES = 64 << 20
 
 # zipfile raises RuntimeError for a header that claims encryption or an unknown compression.
@@ -27,33 +35,16 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, Typ
 
 @dataclass(frozen=True)
 class Calibration:
-    """The `any_encoder` models use no cosine, and serve an encoder that has no fit."""
+    """Without a `suggestion`, the shipped one is used. Only format 1 has the last two, unused."""
 
     encoder: str
     fingerprint: Floats
     documents: int
     background: Background
-    scorer: Scorer
-    any_encoder_scorer: Scorer
-    suggestion: SuggestionModel
-    any_encoder_suggestion: SuggestionModel
-
-    def to_bytes(self) -> bytes:
-        arrays: dict[str, Any] = {}
-
-        def outline(value: Any) -> Any:
-            if isinstance(value, np.ndarray):
-                arrays[name := f"array{len(arrays)}"] = value
-                return {"array": name}
-            if is_dataclass(value):
-                parts = {field.name: outline(getattr(value, field.name)) for field in fields(value)}
-                return {"kind": _NAMES[type(value)], "fields": parts}
-            return [outline(item) for item in value] if isinstance(value, list | tuple) else value
-
-        contents = json.dumps({"format": FORMAT_VERSION, "calibration": outline(self)})
-        stream = io.BytesIO()
-        np.savez_compressed(stream, contents=np.frombuffer(contents.encode(), np.uint8), **arrays)
-        return stream.getvalue()
+    scorer: Scorer | OldScorer
+    suggestion: Blend | OldBlend | None = None
+    any_encoder_scorer: OldScorer | None = None
+    any_encoder_suggestion: OldBlend | None = None
 
 
 # Files record these names and each class's field names. A class may be renamed, but a renamed
@@ -61,21 +52,51 @@ class Calibration:
 _KINDS: dict[str, type] = {
     "Calibration": Calibration,
     "Background": Background,
-    "Scorer": Scorer,
     "Network": Network,
-    "SuggestionModel": SuggestionModel,
+    "Scorer": OldScorer,
+    "SuggestionModel": OldBlend,
+    # Since format 2.
+    "ReleaseScorer": Scorer,
+    "Trees": Trees,
+    "Sight": Sight,
+    "Space": Space,
+    "Correction": Correction,
+    "Blend": Blend,
+    "Experience": Experience,
+    "HeadingModel": HeadingModel,
+    "Tokens": Tokens,
+    "Rows": Rows,
 }
 _NAMES = {kind: name for name, kind in _KINDS.items()}
 
 
-def read_calibration(data: bytes, source: str) -> Calibration:
+def to_bytes(fitted: Calibration | Blend) -> bytes:
+    arrays: dict[str, Any] = {}
+
+    def outline(value: Any) -> Any:
+        if isinstance(value, np.ndarray):
+            arrays[name := f"array{len(arrays)}"] = value
+            return {"array": name}
+        if is_dataclass(value):
+            parts = {field.name: outline(getattr(value, field.name)) for field in fields(value)}
+            return {"kind": _NAMES[type(value)], "fields": parts}
+        return [outline(item) for item in value] if isinstance(value, list | tuple) else value
+
+    contents = json.dumps({"format": FORMAT_VERSION, "calibration": outline(fitted)})
+    stream = io.BytesIO()
+    np.savez_compressed(stream, contents=np.frombuffer(contents.encode(), np.uint8), **arrays)
+    return stream.getvalue()
+
+
+def read_fitted(data: bytes, source: str, kind: type[T]) -> T:
     def restore(value: Any) -> Any:
         if isinstance(value, list):
             return tuple(map(restore, value))
         if not isinstance(value, dict):
             return value
         if "array" in value:
-            return arrays[value["array"]].astype(np.float32)
+            array = arrays[value["array"]]
+            return array if array.dtype.kind == "i" else array.astype(np.float32)
         return _KINDS[value["kind"]](**{k: restore(v) for k, v in value["fields"].items()})
 
     try:
@@ -88,9 +109,9 @@ def read_calibration(data: bytes, source: str) -> Calibration:
         contents = json.loads(arrays["contents"].tobytes())
         if contents["format"] > FORMAT_VERSION:
             raise InputError(f"{source} was fitted by a newer meshdex. Upgrade meshdex to use it.")
-        calibration = restore(contents["calibration"])
-        if not isinstance(calibration, Calibration):
+        fitted = restore(contents["calibration"])
+        if not isinstance(fitted, kind):
             raise ValueError("it holds something else")
     except _DAMAGE as error:
         raise InputError(f"{source} is not a file from `meshdex calibrate` ({error}).") from error
-    return calibration
+    return fitted

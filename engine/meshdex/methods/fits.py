@@ -2,28 +2,40 @@
 
 import logging
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
+from itertools import chain
 
 from meshdex.arrays import Floats
 from meshdex.encoding.presets import DEFAULT_ENCODER, MESH_STATIC, same_model
-from meshdex.methods.calibrated.background import Background
+from meshdex.methods.calibrated.background import Background, Space
 from meshdex.methods.calibrated.scorer import Scorer
-from meshdex.methods.fit_file import Calibration, read_calibration
-from meshdex.methods.suggestion import SuggestionModel
+from meshdex.methods.fit_file import Calibration, read_fitted
+from meshdex.methods.format_1.scorer import OldScorer
+from meshdex.methods.suggesting.blend import Blend, OldBlend
 from meshdex_client.errors import InputError, StorageError
 
 logger = logging.getLogger(__name__)
 
-_SHIPPED = (DEFAULT_ENCODER, MESH_STATIC)
+_SHIPPED = (MESH_STATIC, DEFAULT_ENCODER)
 
 
 @dataclass(frozen=True)
 class Fit:
+    """`warning` is for whoever uses the scorer."""
+
     background: Background
-    scorer: Scorer
-    suggestion: SuggestionModel
+    scorer: Scorer | OldScorer
+    own_blend: Blend | OldBlend | None
     warning: str = ""
+
+    @property
+    def blend(self) -> Blend | OldBlend:
+        return self.own_blend or shipped_blend()
+
+    @property
+    def is_of_format_1(self) -> bool:
+        return isinstance(self.scorer, OldScorer)
 
     def warn(self) -> "Fit":
         if self.warning:
@@ -32,28 +44,41 @@ class Fit:
 
 
 def choose_fit(own: Calibration | None, encoder: str, fingerprint: Floats) -> Fit:
-    shipped = (fit for fit in map(_shipped, _SHIPPED) if same_model(fit.fingerprint, fingerprint))
-    calibration = own or next(shipped, _shipped(DEFAULT_ENCODER))
-    if same_model(calibration.fingerprint, fingerprint):
-        return Fit(calibration.background, calibration.scorer, calibration.suggestion)
+    for fit in chain([own] if own else [], map(_shipped, _SHIPPED)):
+        if same_model(fit.fingerprint, fingerprint):
+            return Fit(fit.background, fit.scorer, fit.suggestion)
+    # This scorer works out mesh-static's vectors itself in an index that has others.
+    fallback = _shipped(MESH_STATIC)
     return Fit(
-        calibration.background,
-        calibration.any_encoder_scorer,
-        calibration.any_encoder_suggestion,
-        f"There is no fit for the encoder {encoder}, so probabilities come from terms and known "
-        "headings, without similarity. `meshdex calibrate` fits one.",
+        fallback.background,
+        fallback.scorer,
+        None,
+        f"There is no fit for the encoder {encoder}, so probabilities make no use of its vectors. "
+        "`meshdex calibrate` fits one.",
     )
 
 
-@lru_cache(maxsize=4)
 def read_own_fit(data: bytes) -> Calibration:
     try:
-        return read_calibration(data, "The index's fit")
+        return read_fitted(data, "The index's fit", Calibration)
     except InputError as error:
         raise StorageError(f"{error} `meshdex calibrate --reset` removes it.") from error
 
 
 @cache
+def shipped_blend() -> Blend:
+    return read_fitted(_shipped_file("suggest"), "The shipped model", Blend)
+
+
+def static_space() -> Space:
+    """What mesh-static makes of ordinary literature."""
+    return _shipped(MESH_STATIC).background
+
+
+@cache
 def _shipped(encoder: str) -> Calibration:
-    name = f"{encoder}.npz"
-    return read_calibration(files(__package__).joinpath(name).read_bytes(), name)
+    return read_fitted(_shipped_file(encoder), "The shipped fit", Calibration)
+
+
+def _shipped_file(name: str) -> bytes:
+    return files(__package__).joinpath(f"{name}.npz").read_bytes()

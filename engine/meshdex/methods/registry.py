@@ -21,6 +21,7 @@ class Method:
     name: str
     assigns: bool = False
     ranks: bool = False
+    # It needs known headings, so an article without any is given suggested ones.
     reads_headings: bool = False
     # The lowest threshold, or None if it takes none. The highest is always 1.
     lowest_threshold: int | None = None
@@ -28,6 +29,7 @@ class Method:
     # The settings that it takes, besides a threshold.
     options: tuple[str, ...] = ()
     makes_weak_labels: bool = False
+    gives_probabilities: bool = False
 
     @property
     def identifier(self) -> str:
@@ -35,7 +37,14 @@ class Method:
 
 
 _ALL = (
-    Method("calibrated", assigns=True, ranks=True, reads_headings=True, lowest_threshold=0),
+    Method(
+        "calibrated",
+        assigns=True,
+        ranks=True,
+        lowest_threshold=0,
+        options=("prevalence",),
+        gives_probabilities=True,
+    ),
     Method(
         "sentmax",
         assigns=True,

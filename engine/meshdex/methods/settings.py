@@ -18,6 +18,7 @@ class Settings:
     features: str = "tfidf"
     ratio: int = 1
     weak_labels: str = "sentmax"
+    prevalence: float | None = None
 
     def __post_init__(self) -> None:
         method = choose(self.method, ASSIGNING)
@@ -32,6 +33,12 @@ class Settings:
             if owners and is_set and {method.name, labeller.name}.isdisjoint(owners):
                 option = field.name.replace("_", " ")
                 raise InputError(f"The option {option!r} belongs to the {owners[0]} method.")
+        share = self.prevalence
+        if share is not None and not (isinstance(share, int | float) and 0 < share < 1):
+            raise InputError(
+                "The prevalence is the share of the articles that are about the descriptor: a "
+                f"number over 0 and under 1, such as 0.25, not {share!r}."
+            )
         if self.threshold is not None:
             _check_threshold(method, labeller, self.threshold)
 

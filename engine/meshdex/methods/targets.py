@@ -11,12 +11,14 @@ from numpy.typing import NDArray
 from meshdex.arrays import Bools, Floats, Ints
 from meshdex.block import Block, Entry, evidence
 from meshdex.text.terms import TermMatcher, terms_of
+from meshdex.vocabulary.relatives import Relatives
 from meshdex_client.records import Descriptor
 from meshdex_client.results import Match
 
 Encode = Callable[[Sequence[str]], Floats]
 # From documents' labels to descriptors. A label that can't be understood is left out.
 Resolve = Callable[[Iterable[str]], Mapping[str, Descriptor]]
+FindRelatives = Callable[[Sequence[Descriptor]], Sequence[Relatives]]
 
 
 class Pair(NamedTuple):
@@ -95,7 +97,9 @@ class Targets:
         resolve: Resolve,
         *,
         name_only: bool = False,
+        find_relatives: FindRelatives | None = None,
     ) -> None:
+        self._find_relatives = find_relatives
         self.descriptors = descriptors
         self.encode = encode
         self.resolve = resolve
@@ -108,6 +112,11 @@ class Targets:
     @cached_property
     def name_vectors(self) -> Floats:
         return self.encode([descriptor.name for descriptor in self.descriptors])
+
+    @cached_property
+    def relatives(self) -> Sequence[Relatives]:
+        find = self._find_relatives
+        return find(self.descriptors) if find else [Relatives()] * len(self)
 
     @cached_property
     def _matcher(self) -> TermMatcher:

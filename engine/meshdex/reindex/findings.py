@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from meshdex.arrays import Bools, Floats, Ints
+from meshdex.arrays import Bools, Floats, Ints, first_in_each
 from meshdex.methods.targets import Pairs
 from meshdex.reindex.work import Work
 from meshdex.store import documents
@@ -63,9 +63,7 @@ class Gatherer:
         keep = np.zeros(len(pairs), dtype=bool)
 
         def keep_first(rows: np.ndarray, order: Floats, most: int) -> None:
-            rows = rows[np.lexsort((order[rows], pairs.descriptor[rows]))]
-            column = pairs.descriptor[rows]
-            keep[rows[np.arange(len(rows)) - np.searchsorted(column, column) < most]] = True
+            keep[rows[first_in_each(pairs.descriptor[rows], order[rows], most)]] = True
 
         keep_first(np.flatnonzero(passes), -pairs.score, _BEST)
         keep_first(np.flatnonzero(passes & ~keep), pairs.score, _BORDERLINE)

@@ -6,19 +6,17 @@ from contextlib import closing
 from dataclasses import asdict, replace
 from importlib import import_module
 from pathlib import Path
-
-import numpy as np
+from sqlite3 import Connection
 
 from meshdex.corpus import stored_id
 from meshdex.maintenance.describing import info
 from meshdex.methods.registry import ASSIGNING
-from meshdex.methods.targets import Pairs
 from meshdex.progress import Progress
 from meshdex.reindex.findings import Findings, Gatherer
 from meshdex.reindex.planning import Pass, Plan
 from meshdex.reindex.report import write_report
-from meshdex.reindex.work import Scored, Spill, Work
-from meshdex.store import assignments, descriptors, following
+from meshdex.reindex.work import Scored, Work
+from meshdex.store import assignments, candidates, descriptors, documents, following, slips
 from meshdex.workspace import Workspace
 from meshdex_client._arguments import Reindex
 from meshdex_client.errors import InputError, StorageError
@@ -48,7 +46,9 @@ def reindex(
         found = [stored[descriptor_id].descriptor for descriptor_id in one.ids]
         work = Work(
             workspace=workspace,
-            targets=workspace.targets(found, name_only=one.settings.name_only),
+            targets=workspace.calibrated_targets(found)
+            if one.settings.method == "calibrated"
+            else workspace.targets(found, name_only=one.settings.name_only),
             settings=one.settings,
             after=one.after,
             through=plan.through,
@@ -56,10 +56,15 @@ def reindex(
             gold=gold,
             exhaustive=asked.exhaustive,
             advance=advance,
+            run=plan.run,
         )
+        with workspace.catalog.read() as db:
+            for descriptor, warnings in zip(found, work.warnings, strict=True):
+                warnings += () if one.after else slips.warnings_for(db, descriptor)
         gatherer = Gatherer(work) if report else None
         try:
-            made = _make_pass(work, one, plan.run, gatherer)
+            with closing(work):
+                made = _make_pass(work, one, gatherer)
         except InputError as error:
             with workspace.catalog.write() as db:
                 following.withdraw(db, one.ids)
@@ -75,9 +80,10 @@ def reindex(
         resumes = assignments.interrupted_runs(db, plan.run) if plan.does_pending else ()
         assignments.finish_run(db, plan.run, earlier_too=plan.does_pending or asked.everything)
     outcomes.sort(key=lambda outcome: outcome.descriptor_id)
+    summary = ReindexSummary(plan.run, tuple(outcomes), resumes)
     if report:
-        _report(workspace, report, findings, resumed=bool(resumes))
-    return ReindexSummary(plan.run, tuple(outcomes), resumes)
+        _report(workspace, report, findings, summary)
+    return summary
 
 
 def _by_document(gold: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
@@ -87,56 +93,65 @@ def _by_document(gold: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
     return labels
 
 
-def _make_pass(work: Work, one: Pass, run: int, gatherer: Gatherer | None) -> list[Outcome]:
+def _make_pass(work: Work, one: Pass, gatherer: Gatherer | None) -> list[Outcome]:
     method = ASSIGNING[work.settings.method]
     blocks: Iterator[Scored] = import_module(f"{__package__}.passes.{method.identifier}").score(
         work
     )
-    assigned = np.zeros(len(one.followed), dtype=np.int64)
-    scored = 0
-    with closing(Spill(work.workspace)) as spill:
-        for keys, pairs in blocks:
-            scored += len(keys)
-            passed = pairs[pairs.score >= work.thresholds[pairs.descriptor]]
-            assigned += np.bincount(passed.descriptor, minlength=len(assigned))
-            spill.append([keys, *passed.arrays()])
-            if gatherer:
-                gatherer.see(keys, pairs)
-        with work.workspace.catalog.write() as db:
-            for followed, state in zip(one.followed, work.states, strict=True):
-                assignments.clear(db, followed.descriptor_id, work.after, work.through)
-                done = replace(
-                    followed, through_key=work.through, settings=asdict(work.settings), state=state
+    scored, spill = 0, work.spill()
+    for keys, pairs in blocks:
+        scored += len(keys)
+        spill.append((keys, pairs[pairs.score >= work.thresholds[pairs.descriptor]]))
+        if gatherer:
+            gatherer.see(keys, pairs)
+    rows = (row for keys, passed in spill for row in work.rows(keys, passed))
+    outcomes = []
+    with work.workspace.catalog.write() as db:
+        changes = _store(db, work, one, rows)
+        for column, (followed, change) in enumerate(zip(one.followed, changes, strict=True)):
+            descriptor, cut = work.targets.descriptors[column], float(work.thresholds[column])
+            assigned, total = assignments.made_by(db, descriptor.id, work.run)
+            outcomes.append(
+                Outcome(
+                    *(descriptor.id, descriptor.name, method.name, cut, scored, assigned),
+                    tuple(work.warnings[column]),
+                    total if method.gives_probabilities else None,
+                    *(change if followed.settings else (None, None)),
                 )
-                following.advance(db, done)
-            assignments.insert(db, _rows(work, spill), method.name, run)
-    return [
-        Outcome(d.id, d.name, method.name, float(cut), scored, int(count), tuple(warnings))
-        for d, cut, count, warnings in zip(
-            work.targets.descriptors, work.thresholds, assigned, work.warnings, strict=True
-        )
-    ]
-
-
-def _rows(work: Work, spill: Spill) -> Iterator[assignments.Row]:
-    for keys, *arrays in spill:
-        for pair in Pairs(*arrays).rows():
-            yield assignments.Row(
-                descriptor_id=work.targets.descriptors[pair.descriptor].id,
-                score=pair.score,
-                sentence=pair.sentence,
-                term=work.targets.term(pair.term),
-                heading=pair.heading,
-                document_key=int(keys[pair.document]),
             )
+    return outcomes
 
 
-def _report(workspace: Workspace, path: Path, findings: list[Findings], *, resumed: bool) -> None:
+def _store(
+    db: Connection, work: Work, one: Pass, rows: Iterable[assignments.Row]
+) -> list[tuple[int, int]]:
+    """Returns how many articles came to each descriptor, and how many went."""
+    before = [assignments.count_of(db, descriptor_id) for descriptor_id in one.ids]
+    corpus_size = documents.count(db) if work.settings.method == "calibrated" else None
+    for followed, state in zip(one.followed, work.states, strict=True):
+        candidates.clear(db, followed.descriptor_id, work.after, work.through)
+        following.record_survey(db, followed.descriptor_id, corpus_size)
+        settings = asdict(work.settings)
+        following.advance(
+            db, replace(followed, through_key=work.through, settings=settings, state=state)
+        )
+    assignments.insert(db, rows, work.settings.method, work.run)
+    taken = work.store(db) if work.store else [0] * len(before)
+    changes = []
+    for descriptor_id, had, went in zip(one.ids, before, taken, strict=True):
+        went += assignments.clear_earlier(db, descriptor_id, work.after, work.through, work.run)
+        changes.append((assignments.count_of(db, descriptor_id) + went - had, went))
+    return changes
+
+
+def _report(
+    workspace: Workspace, path: Path, findings: list[Findings], summary: ReindexSummary
+) -> None:
     if not findings and path.is_file():
         logger.info("Nothing was re-indexed, so the report %s stays as it was.", path)
         return
     try:
-        write_report(path, findings, info(workspace), resumed=resumed)
+        write_report(path, findings, info(workspace), summary)
     except OSError as error:
         raise StorageError(
             f"The report {path} can't be written: {error.strerror}. The assignments are stored, "

@@ -36,6 +36,8 @@ def check_options(asked: Reindex) -> None:
         raise InputError(
             "Re-index either the descriptors named or all that are followed, not both."
         )
+    if asked.since is not None and asked.everything:
+        raise InputError("Re-index either those since a year or all that are followed, not both.")
     options = options_in(asked)
     errors = []
     methods = [asked.method] if asked.method is not None else list(ASSIGNING)

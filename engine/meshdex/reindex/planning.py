@@ -1,6 +1,6 @@
 """Work out what a re-index has to do, and record that before any of it is done."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from sqlite3 import Connection
 
@@ -9,6 +9,7 @@ from meshdex.methods.settings import Settings
 from meshdex.reindex.options import options_in, stored_settings, with_options
 from meshdex.store import assignments, descriptors, documents, following
 from meshdex.store.following import Followed
+from meshdex.workspace import Workspace
 from meshdex_client._arguments import Reindex
 from meshdex_client.errors import InputError
 
@@ -40,9 +41,10 @@ class Plan:
     does_pending: bool
 
 
-def plan(db: Connection, named: Sequence[str] | None, asked: Reindex) -> Plan:
+def plan(workspace: Workspace, db: Connection, named: Iterable[str] | None, asked: Reindex) -> Plan:
     """For the `named` ids, or `asked.everything`, or else whatever is pending."""
     redone = following.active(db) if asked.everything else named
+    outdated = following.outdated(db)
     followed, options = following.everything(db), options_in(asked)
     groups: dict[tuple[Settings, int], list[Followed]] = {}
     for descriptor_id in sorted(following.pending(db) if redone is None else redone):
@@ -62,6 +64,8 @@ def plan(db: Connection, named: Sequence[str] | None, asked: Reindex) -> Plan:
             following.request(db, descriptor_id, asdict(settings))
             state = item.state if settings == applied else None
             item = replace(item, through_key=0, state=state, requested=asdict(settings))
+        elif descriptor_id in outdated or (item.through_key and _needs_all(workspace, settings)):
+            item = replace(item, through_key=0)
         groups.setdefault((settings, item.through_key), []).append(item)
     tuned = asked.threshold == "f1" or any(settings.threshold == "f1" for settings, _ in groups)
     if asked.gold is not None and not tuned:
@@ -73,3 +77,10 @@ def plan(db: Connection, named: Sequence[str] | None, asked: Reindex) -> Plan:
     ]
     total = sum(documents.count(db, after=one.after) for one in passes)
     return Plan(assignments.start_run(db), passes, documents.last_key(db), total, redone is None)
+
+
+def _needs_all(workspace: Workspace, settings: Settings) -> bool:
+    """Whether new documents can be scored only together with the earlier ones."""
+    if settings.method != "calibrated":
+        return False
+    return settings.prevalence is not None or workspace.fit.is_of_format_1

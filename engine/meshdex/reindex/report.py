@@ -11,13 +11,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from meshdex.files.outputs import replacing
 from meshdex.reindex.findings import BINS, Findings
 from meshdex.text.terms import locate
-from meshdex_client.results import IndexInfo, Match
+from meshdex_client.results import IndexInfo, Match, ReindexSummary
 
 _PLOT_WIDTH, _PLOT_HEIGHT = 400, 80
 
 
 def write_report(
-    path: Path, findings: Sequence[Findings], info: IndexInfo, *, resumed: bool
+    path: Path, findings: Sequence[Findings], info: IndexInfo, summary: ReindexSummary
 ) -> None:
     environment = Environment(
         loader=PackageLoader("meshdex.reindex", "."),
@@ -29,7 +29,7 @@ def write_report(
     environment.filters["number"] = "{:,}".format
     page = environment.get_template("report.html").stream(
         findings=sorted(findings, key=lambda f: (-f.outcome.assigned, f.descriptor.name)),
-        resumed=resumed,
+        summary=summary,
         info=info,
         date=datetime.now(UTC).date().isoformat(),
         outline=_outline,

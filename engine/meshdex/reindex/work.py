@@ -1,22 +1,27 @@
 """One pass over the corpus: what a method is given, and what it gives back."""
 
+import pickle
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
-from typing import Any
+from sqlite3 import Connection
+from typing import Any, Generic, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from meshdex.arrays import Floats, Ints, batched
 from meshdex.block import Block
 from meshdex.methods.settings import Settings
 from meshdex.methods.targets import Pairs, Targets
 from meshdex.store import documents
+from meshdex.store.assignments import Row
 from meshdex.workspace import Workspace
 
 # A block's keys, and its pairs. A pair that is left out scored next to nothing.
 Scored = tuple[Ints, Pairs]
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -24,7 +29,8 @@ class Work:
     """The documents with keys past `after`, up to `through`, for targets with the same settings.
 
     A method sets `thresholds` before its first scores. It leaves in `states` what a later pass
-    over newer documents needs in order to treat them alike.
+    over newer documents needs in order to treat them alike. If it has more to store than
+    assignments, it sets `store`, which gives the number that it took from each descriptor.
     """
 
     workspace: Workspace
@@ -36,12 +42,38 @@ class Work:
     gold: Mapping[str, set[str]] | None
     exhaustive: bool
     advance: Callable[[int], None]
+    run: int
+    store: Callable[[Connection], list[int]] | None = None
     thresholds: Floats = field(init=False)
     warnings: list[list[str]] = field(init=False)
 
     def __post_init__(self) -> None:
         self.thresholds = np.full(len(self.targets), 0.5)
         self.warnings = [[] for _ in self.states]
+        self._spills = ExitStack()
+
+    def spill(self) -> "Spill[Any]":
+        """It lasts until this is closed."""
+        return self._spills.enter_context(closing(Spill(self.workspace)))
+
+    def close(self) -> None:
+        self._spills.close()
+
+    def cut_at(self, default: float | Floats) -> None:
+        """Unless the user has given a threshold."""
+        given = self.settings.threshold
+        self.thresholds[:] = default if given is None else given
+
+    def rows(self, keys: Ints, pairs: Pairs) -> Iterator[Row]:
+        for pair in pairs.rows():
+            yield Row(
+                descriptor_id=self.targets.descriptors[pair.descriptor].id,
+                score=pair.score,
+                sentence=pair.sentence,
+                term=self.targets.term(pair.term),
+                heading=pair.heading,
+                document_key=int(keys[pair.document]),
+            )
 
     def blocks(self) -> Iterator[Block]:
         for block in documents.scan(self.workspace.catalog, after=self.after, through=self.through):
@@ -66,25 +98,28 @@ class Work:
             warnings.append(warning)
 
 
-class Spill:
-    """Groups of arrays, kept on disk beside the index so that memory doesn't grow with it."""
+class Spill(Generic[T]):
+    """Items that are kept on disk beside the index so that memory doesn't grow with it."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._errors = workspace.catalog.storage_errors
         with self._errors():
-            self._file = tempfile.TemporaryFile(buffering=0, dir=workspace.catalog.folder)  # noqa: SIM115
-        self._sizes: list[int] = []
+            self._file = tempfile.TemporaryFile(dir=workspace.catalog.folder)  # noqa: SIM115
+        self._items = 0
 
-    def append(self, arrays: Sequence[NDArray[Any]]) -> None:
+    def append(self, item: T) -> None:
         with self._errors():
-            for array in arrays:
-                np.save(self._file, array)
-        self._sizes.append(len(arrays))
+            pickle.dump(item, self._file, protocol=5)
+            self._file.flush()
+        self._items += 1
 
-    def __iter__(self) -> Iterator[list[NDArray[Any]]]:
+    def __iter__(self) -> Iterator[T]:
         self._file.seek(0)
-        for size in self._sizes:
-            yield [np.load(self._file) for _ in range(size)]
+        for _ in range(self._items):
+            # The file is our own, and has no name by which anyone else could reach it.
+            yield pickle.load(self._file)
 
     def close(self) -> None:
-        self._file.close()
+        # After a full disk, closing tries once more to write what is no longer wanted.
+        with suppress(OSError):
+            self._file.close()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from sqlite3 import Connection
 
 from meshdex.releases.identifying import all_checked, by_id, former_names, may_be_same
-from meshdex.store import descriptors, following
+from meshdex.store import descriptors, following, slips
 from meshdex.store.catalog import Catalog
 from meshdex.store.descriptors import Stored
 from meshdex.vocabulary.releases import beyond, combine
@@ -20,10 +20,10 @@ def add(catalog: Catalog, additions: Iterable[Descriptor]) -> list[Descriptor]:
     """Returns each distinct descriptor as the vocabulary now has it."""
     checked = all_checked(additions)
     with catalog.write() as db:
-        return add_checked(db, checked)
+        return _with_slips_logged(db, _add_checked(db, checked))
 
 
-def add_checked(db: Connection, additions: Sequence[Descriptor]) -> list[Descriptor]:
+def _add_checked(db: Connection, additions: Sequence[Descriptor]) -> list[Descriptor]:
     changes = _with_additions(db, additions)
     for old, new in changes.values():
         if old is None:
@@ -43,11 +43,41 @@ def add_checked(db: Connection, additions: Sequence[Descriptor]) -> list[Descrip
     return [new.descriptor for _, new in changes.values()]
 
 
+def follow(
+    db: Connection, named: Sequence[Descriptor] | None, since: int | None
+) -> set[str] | None:
+    """The ids of those named and those introduced since that year, or None if neither is given."""
+    if named is None and since is None:
+        return None
+    ids = {descriptor.id for descriptor in _add_checked(db, named or ())}
+    if since is not None:
+        recent = _introduced_since(db, since)
+        following.follow_afresh(db, recent - following.everything(db).keys())
+        ids |= recent
+    return ids
+
+
+def _introduced_since(db: Connection, year: int) -> set[str]:
+    years = {d.id: d.year for d in descriptors.current(db) if d.year}
+    if not years:
+        raise InputError(
+            "No descriptor in the vocabulary has a year of introduction. `meshdex vocab load` "
+            "loads MeSH, which has them."
+        )
+    if year > (newest := max(years.values())):
+        raise InputError(
+            f"No descriptor was introduced in {year} or later. The newest are of {newest}."
+        )
+    return {descriptor_id for descriptor_id, introduced in years.items() if introduced >= year}
+
+
 def complete(catalog: Catalog, candidates: Iterable[Descriptor]) -> list[Descriptor]:
     """What `add` would return, without changing the vocabulary."""
     checked = all_checked(candidates)
     with catalog.read() as db:
-        return [new.descriptor for _, new in _with_additions(db, checked).values()]
+        return _with_slips_logged(
+            db, [new.descriptor for _, new in _with_additions(db, checked).values()]
+        )
 
 
 def remove(catalog: Catalog, name: str) -> None:
@@ -62,6 +92,13 @@ def remove(catalog: Catalog, name: str) -> None:
         descriptors.save(db, [(stored, replace(stored, own=None) if stored.released else None)])
         following.unfollow(db, stored.descriptor.id)
         descriptors.note_change(db)
+
+
+def _with_slips_logged(db: Connection, found: list[Descriptor]) -> list[Descriptor]:
+    for descriptor in found:
+        for warning in slips.warnings_for(db, descriptor):
+            logger.warning("%s", warning)
+    return found
 
 
 def _with_additions(

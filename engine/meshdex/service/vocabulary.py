@@ -20,6 +20,7 @@ class Vocabulary:
         self.routes: Routes = {
             "LoadVocabulary": ("writes", self._load),
             "AddDescriptors": ("writes", self._add),
+            "RefineDescriptor": ("writes", self._refine),
             "LookUpDescriptor": ("queries", self._look_up),
             "ListDescriptors": ("listings", self._list),
             "GetVocabularyDiff": ("queries", self._diff),
@@ -64,6 +65,11 @@ class Vocabulary:
             )
 
         return await call.run(add)
+
+    async def _refine(self, call: Call) -> Message:
+        asked = decode(await call.request())
+        refined = await call.run(lambda: self._index.refine_descriptor(**asked.keywords()))
+        return api.RefineDescriptorResponse(refined=encode(refined))
 
     def _check(self, descriptor: Descriptor) -> Descriptor:
         descriptor = check_descriptor(descriptor)

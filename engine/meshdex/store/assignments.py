@@ -15,6 +15,10 @@ from meshdex_client.results import Assignment
 
 _PAGE = 1000
 
+IN_KEYS = "(SELECT key FROM documents WHERE id = document_id) BETWEEN ? AND ?"
+# The label that a Row's `heading` points to, when the Row is the first parameters.
+HEADING_AT = "CASE WHEN ?5 < 0 THEN '' ELSE json_extract(labels, '$[' || ?5 || ']') END"
+
 
 class Row(NamedTuple):
     """`sentence` is a position in the document, and `heading` one in its labels, or -1."""
@@ -46,28 +50,35 @@ def interrupted_runs(db: Connection, before: int) -> tuple[int, ...]:
     return tuple(run for (run,) in db.execute(query, [before]))
 
 
-def clear(db: Connection, descriptor_id: str, after: int, through: int) -> None:
-    """Remove a descriptor from the documents in a range of keys."""
-    db.execute(
-        """DELETE FROM assignments WHERE descriptor_id = ?
-           AND (SELECT key FROM documents WHERE id = document_id) BETWEEN ? AND ?""",
-        (descriptor_id, after + 1, through),
-    )
+def clear_earlier(db: Connection, descriptor_id: str, after: int, through: int, run: int) -> int:
+    """Remove what other runs gave the documents in a range of keys. Returns how many."""
+    query = f"DELETE FROM assignments WHERE descriptor_id = ? AND {IN_KEYS} AND run != ?"
+    return db.execute(query, (descriptor_id, after + 1, through, run)).rowcount
 
 
 def insert(db: Connection, rows: Iterable[Row], method: str, run: int) -> None:
     """Rows of a document that has been replaced or deleted since it was scored are dropped."""
     db.executemany(
-        """REPLACE INTO assignments
-           SELECT ?1, id, ?2, ?3, ?4,
-                  CASE WHEN ?5 < 0 THEN '' ELSE json_extract(labels, '$[' || ?5 || ']') END, ?7, ?8
-           FROM documents WHERE key = ?6""",
+        f"""REPLACE INTO assignments SELECT ?1, id, ?2, ?3, ?4, {HEADING_AT}, ?7, ?8
+            FROM documents WHERE key = ?6""",
         ((*row, method, run) for row in rows),
     )
 
 
 def count(db: Connection) -> int:
     return int(db.execute("SELECT count(*) FROM assignments").fetchone()[0])
+
+
+def count_of(db: Connection, descriptor_id: str) -> int:
+    query = "SELECT count(*) FROM assignments WHERE descriptor_id = ?"
+    return int(db.execute(query, [descriptor_id]).fetchone()[0])
+
+
+def made_by(db: Connection, descriptor_id: str, run: int) -> tuple[int, float]:
+    """How many a run stored for a descriptor, and the sum of their scores."""
+    query = "SELECT count(*), total(score) FROM assignments WHERE descriptor_id = ? AND run = ?"
+    number, total = db.execute(query, [descriptor_id, run]).fetchone()
+    return number, total
 
 
 def listing(

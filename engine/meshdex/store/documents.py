@@ -134,6 +134,15 @@ def scan(catalog: Catalog, *, after: int = 0, through: int = LAST_KEY) -> Iterat
         yield Block(entries)
 
 
+def block_ends(db: Connection, after: int, through: int) -> list[int]:
+    """The keys that divide a range of them into blocks. The last is `through`."""
+    query = "SELECT key FROM documents WHERE key > ? AND key < ? ORDER BY key LIMIT 1 OFFSET ?"
+    ends = []
+    while row := db.execute(query, [after, through, BLOCK_DOCUMENTS - 1]).fetchone():
+        ends.append(after := row[0])
+    return [*ends, through]
+
+
 def last_key(db: Connection) -> int:
     return int(db.execute("SELECT coalesce(max(key), 0) FROM documents").fetchone()[0])
 
@@ -171,7 +180,8 @@ def remove(db: Connection, entry: Entry, *, keep_assignments: bool = False) -> N
     rows = heading_rows(entry.document.labels, entry.key)
     db.executemany("DELETE FROM headings WHERE heading = ? AND key = ?", rows)
     if not keep_assignments:
-        db.execute("DELETE FROM assignments WHERE document_id = ?", (entry.document.id,))
+        for table in ("assignments", "candidates"):
+            db.execute(f"DELETE FROM {table} WHERE document_id = ?", (entry.document.id,))
 
 
 def remove_row(db: Connection, key: int) -> None:

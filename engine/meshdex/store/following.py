@@ -12,6 +12,11 @@ from meshdex.arrays import Floats
 from meshdex.store import documents
 from meshdex.store.rows import decoding
 
+# Raise it when the calibrated method or its shipped fits change. Its descriptors are then due.
+CALIBRATED_EDITION = 2
+# They are also due when the corpus has shrunk to under this share of its size.
+_SHRUNK = 0.95
+
 ROWS = """SELECT descriptor_id, through_key, revision, followed.settings, state, requests.settings
           FROM followed LEFT JOIN requests USING (descriptor_id)"""
 
@@ -46,7 +51,7 @@ def restart_all(db: Connection) -> None:
 
 
 def unfollow(db: Connection, descriptor_id: str) -> None:
-    for table in ("followed", "requests", "assignments"):
+    for table in ("followed", "requests", "assignments", "candidates", "surveys"):
         db.execute(f"DELETE FROM {table} WHERE descriptor_id = ?", (descriptor_id,))
 
 
@@ -69,18 +74,33 @@ def decode(row: Sequence[Any]) -> Followed:
 
 def active(db: Connection) -> list[str]:
     """Retired descriptors keep their assignments, and get no more."""
-    return _active(db, documents.LAST_KEY)
+    query = "SELECT id FROM followed CROSS JOIN descriptors ON id = descriptor_id WHERE NOT retired"
+    return [descriptor_id for (descriptor_id,) in db.execute(query)]
 
 
 def pending(db: Connection) -> list[str]:
-    return _active(db, documents.last_key(db))
+    query = """SELECT descriptor_id FROM followed WHERE through_key < ?
+               UNION SELECT descriptor_id FROM requests
+               UNION SELECT descriptor_id FROM surveys WHERE documents * ? > ?"""
+    rows = db.execute(query, [documents.last_key(db), _SHRUNK, documents.count(db)])
+    due = outdated(db).union(descriptor_id for (descriptor_id,) in rows)
+    return [descriptor_id for descriptor_id in active(db) if descriptor_id in due]
 
 
-def _active(db: Connection, short_of: int) -> list[str]:
-    query = """SELECT id FROM followed CROSS JOIN descriptors ON id = descriptor_id
-               WHERE NOT retired
-               AND (through_key < ? OR id IN (SELECT descriptor_id FROM requests))"""
-    return [descriptor_id for (descriptor_id,) in db.execute(query, [short_of])]
+def outdated(db: Connection) -> set[str]:
+    """Those whose assignments an earlier edition of the calibrated method made."""
+    query = """SELECT descriptor_id FROM followed LEFT JOIN surveys USING (descriptor_id)
+               WHERE coalesce(edition, 1) < ? AND CASE WHEN json_valid(settings)
+                   THEN json_extract(settings, '$.method') = 'calibrated' END"""
+    return {descriptor_id for (descriptor_id,) in db.execute(query, [CALIBRATED_EDITION])}
+
+
+def record_survey(db: Connection, descriptor_id: str, corpus_size: int | None) -> None:
+    """None is for the other methods, which make no survey."""
+    db.execute("DELETE FROM surveys WHERE descriptor_id = ?", [descriptor_id])
+    if corpus_size is not None:
+        row = (descriptor_id, CALIBRATED_EDITION, corpus_size)
+        db.execute("INSERT INTO surveys VALUES (?, ?, ?)", row)
 
 
 def advance(db: Connection, followed: Followed) -> None:

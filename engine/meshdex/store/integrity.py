@@ -8,7 +8,7 @@ from sqlite3 import Connection
 from typing import Any
 
 from meshdex.block import Entry
-from meshdex.store import descriptors, documents, following
+from meshdex.store import candidates, descriptors, documents, following
 from meshdex.store.catalog import Catalog
 from meshdex.store.rows import UNDECODABLE, DamagedRowError, among
 from meshdex.store.vectors import point_ids
@@ -68,7 +68,25 @@ def _decode_with_sentences(row: Sequence[Any]) -> None:
         raise DamagedRowError(document.id)
 
 
-_ASSIGNMENT_KEY = "json_array(descriptor_id, document_id)"
+def _bad_pairs(table: str, condition: str) -> Fault:
+    key = "json_array(descriptor_id, document_id)"
+    return Fault(
+        f"{{}} rows of {table} are damaged or belong to nothing. A re-index makes them again.",
+        _where(
+            table,
+            key,
+            f"""typeof(score) != 'real' OR descriptor_id NOT IN (SELECT id FROM descriptors)
+                OR {condition} OR NOT EXISTS (
+                    SELECT 1 FROM documents
+                    WHERE id = document_id AND sentence BETWEEN 0 AND sentences - 1)""",
+        ),
+        [
+            f"""UPDATE followed SET through_key = 0 WHERE descriptor_id IN
+                (SELECT descriptor_id FROM {table} WHERE {among(key)})""",
+            f"DELETE FROM {table} WHERE {among(key)}",
+        ],
+    )
+
 
 bad_meta = _where("meta", "name", "NOT json_valid(value)")
 bad_documents = _undecodable(
@@ -101,22 +119,8 @@ FAULTS = (
         _where("vectors", "key", "key NOT IN (SELECT key FROM documents)"),
         [f"DELETE FROM vectors WHERE {among('key')}"],
     ),
-    Fault(
-        "{} rows of assignments are damaged or belong to nothing. A re-index makes them again.",
-        _where(
-            "assignments",
-            _ASSIGNMENT_KEY,
-            """typeof(score) != 'real' OR descriptor_id NOT IN (SELECT id FROM descriptors)
-               OR run NOT IN (SELECT number FROM runs) OR NOT EXISTS (
-                   SELECT 1 FROM documents
-                   WHERE id = document_id AND sentence BETWEEN 0 AND sentences - 1)""",
-        ),
-        [
-            f"""UPDATE followed SET through_key = 0 WHERE descriptor_id IN
-                (SELECT descriptor_id FROM assignments WHERE {among(_ASSIGNMENT_KEY)})""",
-            f"DELETE FROM assignments WHERE {among(_ASSIGNMENT_KEY)}",
-        ],
-    ),
+    _bad_pairs("assignments", "run NOT IN (SELECT number FROM runs)"),
+    _bad_pairs("candidates", candidates.DAMAGED),
     Fault(
         "{} of the server's jobs are damaged. A repair deletes them.",
         _where("jobs", "id", "NOT json_valid(job)"),

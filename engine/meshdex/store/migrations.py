@@ -72,6 +72,10 @@ def _store_jobs_without_protobuf(db: Connection, progress: Progress) -> None:
         progress(done, len(rows))
 
 
+def _index_candidates(db: Connection, progress: Progress) -> None:
+    db.execute("CREATE INDEX candidates_by_document ON candidates (document_id)")
+
+
 MIGRATIONS = (
     Migration(
         "keep requested settings apart from applied ones",
@@ -81,6 +85,29 @@ MIGRATIONS = (
     ),
     Migration("note unfinished re-indexes", (("unfinished_runs", "(run INTEGER PRIMARY KEY)"),)),
     Migration("store jobs without protobuf", convert=_store_jobs_without_protobuf),
+    Migration(
+        "keep the calibrated method's candidates",
+        (
+            # The pairs worth a second look, assigned or not, with their evidence as in
+            # `assignments`. `logit` judges the pair alone, and `score` allows for the corpus, which
+            # is worked out from the pairs that are `counted` and their documents' `profile`,
+            # 256 signed bytes.
+            (
+                "candidates",
+                """(descriptor_id TEXT NOT NULL, document_id TEXT NOT NULL, score REAL NOT NULL,
+                    sentence INTEGER NOT NULL, term TEXT NOT NULL, heading TEXT NOT NULL,
+                    logit REAL NOT NULL, counted INTEGER NOT NULL, profile BLOB NOT NULL,
+                    PRIMARY KEY (descriptor_id, document_id)) WITHOUT ROWID""",
+            ),
+            # Which edition of the method last scored a descriptor, and among how many documents.
+            (
+                "surveys",
+                """(descriptor_id TEXT PRIMARY KEY, edition INTEGER NOT NULL,
+                    documents INTEGER NOT NULL)""",
+            ),
+        ),
+        _index_candidates,
+    ),
 )
 
 

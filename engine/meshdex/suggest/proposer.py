@@ -28,7 +28,7 @@ class Proposer:
         self._workspace = workspace
         self._lock = threading.Lock()
         self._built: tuple[tuple[object, ...], Fit, Suggester] | None = None
-        self._ranker: tuple[tuple[object, ...], ranking.CalibratedRanker] | None = None
+        self._ranker: tuple[tuple[object, ...], ranking.Ranker] | None = None
 
     def rank(self, given: Iterable[Document] | None, asked: Rank) -> Iterator[Ranking]:
         """The candidates must be complete, as the vocabulary has them."""
@@ -42,50 +42,55 @@ class Proposer:
             )
         if not asked.candidates:
             raise InputError("There are no candidates to rank.")
-        targets = self._workspace.targets(asked.candidates, name_only=asked.name_only)
         blocks = ranking.blocks_of(self._workspace, given)
-        if method.reads_headings:
-            blocks = self._with_headings(blocks, targets)
         if is_calibrated:
-            return ranking.rankings(blocks, targets, self._calibrated(targets), asked.limit)
+            targets, fit = self._workspace.calibrated_targets(asked.candidates), self._workspace.fit
+            ranker = self._calibrated(fit.warn(), targets)
+            return ranking.rankings(self._as_fitted(fit, blocks), targets, ranker, asked.limit)
+        targets = self._workspace.targets(asked.candidates, name_only=asked.name_only)
+        if method.reads_headings:
+            blocks = self._with_headings(blocks, {d.id for d in asked.candidates})
         score = partial(getattr(formulas, method.identifier), targets)
         return ranking.rankings(blocks, targets, score, asked.limit)
 
     def suggest(self, given: Iterable[Document] | None, asked: Suggest) -> Iterator[Ranking]:
         check_limits(asked.limit, asked.threshold)
         fit, suggester = self._suggester()
-        model, allowed = fit.warn().suggestion, suggester.allowed(asked.subtrees, asked.exclude)
+        blend, allowed = fit.blend, suggester.allowed(asked.subtrees, asked.exclude)
         return (
             suggestions
             for block in ranking.blocks_of(self._workspace, given)
             for suggestions in suggester.suggest(
-                block, model, allowed, asked.threshold, asked.limit
+                block, blend, allowed, asked.threshold, asked.limit
             )
         )
 
-    def _calibrated(self, targets: Targets) -> ranking.CalibratedRanker:
-        catalog, fit = self._workspace.catalog, self._workspace.fit.warn()
+    def _calibrated(self, fit: Fit, targets: Targets) -> ranking.Ranker:
+        catalog = self._workspace.catalog
         with catalog.read() as db:
             keys = documents.first_keys(db, ranking.MOST_SURVEYED)
         wanted = (self._version(fit), keys, targets.descriptors, targets.terms)
         ready = self._ranker
         if ready is None or ready[0] != wanted:
-            surveyed = self._with_headings(
-                documents.scan(catalog, through=max(keys, default=0)), targets
-            )
-            ready = self._ranker = wanted, ranking.CalibratedRanker(fit, targets, surveyed)
+            corpus = self._as_fitted(fit, documents.scan(catalog, through=max(keys, default=0)))
+            is_static = self._workspace.has_mesh_static
+            ranker = ranking.calibrated_ranker(fit, targets, corpus, index_is_static=is_static)
+            ready = self._ranker = wanted, ranker
         return ready[1]
 
-    def _with_headings(self, blocks: Iterator[Block], targets: Targets) -> Iterator[Block]:
+    def _as_fitted(self, fit: Fit, blocks: Iterator[Block]) -> Iterator[Block]:
+        """Format 1 ranks with suggested headings where an article has none."""
+        return self._with_headings(blocks, set()) if fit.is_of_format_1 else blocks
+
+    def _with_headings(self, blocks: Iterator[Block], excluded: set[str]) -> Iterator[Block]:
         with self._workspace.catalog.read() as db:
             if not descriptors.release_name(db):
                 return blocks
-        candidates = {descriptor.id for descriptor in targets.descriptors}
 
         def suggest(block: Block) -> Iterator[Ranking]:
             fit, suggester = self._suggester()
-            allowed = np.array([d.id not in candidates for d in suggester.vocabulary.descriptors])
-            return suggester.suggest(block, fit.suggestion, allowed)
+            allowed = np.array([d.id not in excluded for d in suggester.vocabulary.descriptors])
+            return suggester.suggest(block, fit.blend, allowed)
 
         return (ranking.with_headings(block, suggest) for block in blocks)
 
@@ -95,7 +100,7 @@ class Proposer:
             version = self._version(fit)
             if self._built is None or self._built[0] != version:
                 self._built = version, fit, Suggester(self._workspace, fit.background)
-            return self._built[1:]
+            return fit, self._built[2]
 
     def _version(self, fit: Fit) -> tuple[object, ...]:
         with self._workspace.catalog.read() as db:

@@ -6,11 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from meshdex.arrays import batched
+from meshdex.arrays import Bools, batched
 from meshdex.block import Block
 from meshdex.corpus import check_document
-from meshdex.methods.calibrated.scorer import Scoring
-from meshdex.methods.fits import Fit
+from meshdex.methods.calibrated.corpus import Correction, Survey
+from meshdex.methods.calibrated.scorer import FirstStage, Scorer
+from meshdex.methods.fits import Fit, static_space
+from meshdex.methods.format_1.scorer import OldScoring
 from meshdex.methods.targets import Pairs, Targets
 from meshdex.store import documents
 from meshdex.workspace import Workspace
@@ -21,23 +23,60 @@ MOST_SURVEYED = 5_000
 
 _PAIRS_PER_BLOCK = 100_000
 
+# Scores every pair of a block.
+Ranker = Callable[[Block], Pairs]
 
-class CalibratedRanker:
-    """Scores a document against a survey of the index's first documents, whatever its batch."""
 
-    def __init__(self, fit: Fit, targets: Targets, surveyed: Iterable[Block]) -> None:
-        self._scoring = Scoring(fit.scorer, fit.background, targets)
-        self._lock = threading.Lock()
-        self._surveyed: set[int] = set()
-        for block in _in_parts(surveyed, targets):
-            self._scoring.first_stage(block, exhaustive=False, survey=True)
-            self._surveyed.update(hash(entry.document) for entry in block.entries)
+def calibrated_ranker(
+    fit: Fit, targets: Targets, corpus: Iterable[Block], *, index_is_static: bool
+) -> Ranker:
+    """It scores a document against a survey of `corpus`, whatever else is in its batch."""
+    surveyed: set[int] = set()
 
-    def __call__(self, block: Block) -> Pairs:
-        with self._lock:
-            pairs, evidence = self._scoring.first_stage(block, exhaustive=True, survey=False)
-            surveyed = np.array([hash(entry.document) in self._surveyed for entry in block.entries])
-            return self._scoring.second_stage(pairs, evidence, surveyed)
+    def blocks() -> Iterator[Block]:
+        for block in _in_parts(corpus, targets):
+            surveyed.update(hash(entry.document) for entry in block.entries)
+            yield block
+
+    if isinstance(fit.scorer, Scorer):
+        first_stage = FirstStage(
+            fit.scorer, fit.background, targets, index_is_static=index_is_static
+        )
+        score = _surveying(first_stage, fit.scorer.correction, Survey(len(targets)), blocks())
+    else:
+        scoring = OldScoring(fit.scorer, fit.background, targets, static_space())
+        score = _surveying_as_format_1(scoring, blocks())
+    lock = threading.Lock()
+
+    def rank(block: Block) -> Pairs:
+        with lock:
+            return score(block, np.array([hash(e.document) in surveyed for e in block.entries]))
+
+    return rank
+
+
+def _surveying(
+    first_stage: FirstStage, correction: Correction, survey: Survey, corpus: Iterable[Block]
+) -> Callable[[Block, Bools], Pairs]:
+    for block in corpus:
+        survey.add(first_stage.of(block, exhaustive=False).verdicts(), len(block))
+
+    def score(block: Block, surveyed: Bools) -> Pairs:
+        judged = first_stage.of(block, exhaustive=True)
+        judged = replace(judged, counted=judged.counted & surveyed[judged.pairs.document])
+        return replace(judged.pairs, score=correction.probabilities(judged.verdicts(), survey))
+
+    return score
+
+
+def _surveying_as_format_1(
+    scoring: OldScoring, corpus: Iterable[Block]
+) -> Callable[[Block, Bools], Pairs]:
+    for block in corpus:
+        scoring.first_stage(block, exhaustive=False, survey=True)
+    return lambda block, surveyed: scoring.second_stage(
+        *scoring.first_stage(block, exhaustive=True, survey=False), surveyed
+    )
 
 
 def _in_parts(blocks: Iterable[Block], targets: Targets) -> Iterator[Block]:
@@ -46,7 +85,7 @@ def _in_parts(blocks: Iterable[Block], targets: Targets) -> Iterator[Block]:
 
 
 def rankings(
-    blocks: Iterable[Block], targets: Targets, score: Callable[[Block], Pairs], limit: int | None
+    blocks: Iterable[Block], targets: Targets, score: Ranker, limit: int | None
 ) -> Iterator[Ranking]:
     for block in _in_parts(blocks, targets):
         pairs = score(block)

@@ -1,45 +1,51 @@
 """Suggest headings for an article from the whole vocabulary."""
 
 import threading
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import fields, replace
+from typing import Any
 
 import numpy as np
 
-from meshdex.arrays import Bools, Ints
+from meshdex.arrays import Bools, Ints, batched
 from meshdex.block import Block, Entry
 from meshdex.methods.calibrated.background import Background
-from meshdex.methods.suggestion import (
+from meshdex.methods.suggesting.blend import Blend, OldBlend, probabilities, sources
+from meshdex.methods.suggesting.experience import Experience
+from meshdex.methods.suggesting.features import (
     NEIGHBOURS,
     Features,
     Neighbour,
     SuggestionFeatures,
-    SuggestionModel,
+    Surroundings,
 )
 from meshdex.methods.targets import Pairs
 from meshdex.store import descriptors, documents
 from meshdex.suggest.neighbours import Neighbourhood
 from meshdex.workspace import Workspace
 from meshdex_client.errors import NotFoundError
-from meshdex_client.results import Ranking
+from meshdex_client.results import Match, Ranking, Source, Suggestion
 
 # Room for the article itself, its copies, and neighbours that have since been deleted.
 _SPARE_NEIGHBOURS = 20
 _MOST_NEIGHBOURS_REMEMBERED = 30_000
+_DOCUMENTS_AT_ONCE = 64
+_NO_EVIDENCE: dict[str, Any] = {"sentence": "", "section": "", "term": "", "start": 0, "end": 0}
 
 
 class Suggester:
     """Takes seconds to build for all of MeSH, and is good until the vocabulary changes."""
 
     def __init__(self, workspace: Workspace, background: Background) -> None:
-        self._workspace = workspace
+        """Only format 1's blends read the `background`."""
+        self._workspace, self._background = workspace, background
         with workspace.catalog.read() as db:
             current = descriptors.current(db)
         if not current:
             raise NotFoundError("Suggesting needs a vocabulary. Run `meshdex vocab load` first.")
         self.vocabulary = workspace.targets(current)
         self._position = {descriptor.id: i for i, descriptor in enumerate(current)}
-        self._features = SuggestionFeatures(self.vocabulary, background)
+        self.features = SuggestionFeatures(self.vocabulary)
         self.neighbourhood = Neighbourhood(workspace.catalog)
         self._remembered: dict[int, tuple[tuple[object, ...], Neighbour]] = {}
         self._lock = threading.Lock()
@@ -49,17 +55,21 @@ class Suggester:
     def suggest(
         self,
         block: Block,
-        model: SuggestionModel,
+        blend: Blend | OldBlend,
         allowed: Bools,
         threshold: float | None = None,
         limit: int | None = None,
     ) -> Iterator[Ranking]:
-        cut = model.threshold if threshold is None else threshold
-        for entry, (similar, features) in zip(block.entries, self.candidates(block), strict=True):
-            pairs = replace(similar, score=model.probabilities(features))
-            pairs = pairs[allowed[pairs.descriptor] & (pairs.score >= cut)]
-            best = pairs[np.argsort(-pairs.score, kind="stable")[:limit]]
-            yield Ranking(entry.document.id, tuple(self.vocabulary.matches([entry], best)))
+        cut = blend.threshold if threshold is None else threshold
+        for entries in batched(block.entries, _DOCUMENTS_AT_ONCE):
+            found = self.candidates(Block(entries), blend.experience)
+            for entry, (pairs, features) in zip(entries, found, strict=True):
+                pairs = replace(pairs, score=probabilities(blend, features))
+                rows = np.flatnonzero(allowed[pairs.descriptor] & (pairs.score >= cut))
+                rows = rows[np.argsort(-pairs.score[rows], kind="stable")[:limit]]
+                matches = self.vocabulary.matches([entry], pairs[rows])
+                reasons = (sources(features, row) for row in rows.tolist())
+                yield Ranking(entry.document.id, tuple(map(_suggestion, matches, reasons)))
 
     def allowed(self, subtrees: Sequence[str], excluded: Sequence[str]) -> Bools:
         """Descriptors in any of `subtrees`, less those `excluded`."""
@@ -70,8 +80,11 @@ class Suggester:
             allowed &= ~self._in_branch(branch, descendants=False)
         return allowed
 
-    def candidates(self, block: Block, pool: Ints | None = None) -> list[tuple[Pairs, Features]]:
+    def candidates(
+        self, block: Block, experience: Experience | None, pool: Ints | None = None
+    ) -> list[tuple[Pairs, Features]]:
         """What `SuggestionFeatures.of` gives for each entry. `pool` narrows the neighbourhood."""
+        rarity = experience.model.tokens.rarity if experience else self._background.rarity
         with self._lock:
             before = self.neighbourhood.keys
             self.neighbourhood.refresh()
@@ -79,24 +92,29 @@ class Suggester:
                 self._frequencies.clear()
             nearest = list(self.neighbourhood.nearest(block, NEIGHBOURS + _SPARE_NEIGHBOURS, pool))
             known = self._neighbours({key for near in nearest for _, key in near})
-            found = []
-            for entry, similar, near in zip(
-                block.entries, self._features.most_similar(block), nearest, strict=True
-            ):
+            indexed = len(self.neighbourhood.keys if pool is None else pool)
+            surroundings = []
+            for entry, near in zip(block.entries, nearest, strict=True):
                 present = [(cosine, *known[key]) for cosine, key in near if key in known]
                 marks = set(_marks(entry))
                 others = [(cosine, n) for cosine, theirs, n in present if marks.isdisjoint(theirs)]
-                # An indexed copy of the article must not count towards how common a heading is.
                 copies = [n for _, theirs, n in present if not marks.isdisjoint(theirs)]
+                surroundings.append(
+                    Surroundings(others[:NEIGHBOURS], indexed - len(copies), self._share(copies))
+                    if others
+                    else Surroundings((), 0, lambda descriptor: 0.0)
+                )
+            return list(self.features.of(block, surroundings, experience, rarity))
 
-                def share(descriptor: int, copies: list[Neighbour] = copies) -> float:
-                    own = sum(descriptor in copy.headings for copy in copies)
-                    rest = len(self.neighbourhood.keys) - len(copies)
-                    return min(max(self._frequency(descriptor) - own, 0) / (rest + 50), 1)
+    def _share(self, copies: Sequence[Neighbour]) -> Callable[[int], float]:
+        """An indexed copy of the article must not count towards how common a heading is."""
 
-                use_share = share if others else lambda descriptor: 0.0
-                found.append(self._features.of(entry, similar, others[:NEIGHBOURS], use_share))
-            return found
+        def share(descriptor: int) -> float:
+            own = sum(descriptor in copy.headings for copy in copies)
+            rest = len(self.neighbourhood.keys) - len(copies)
+            return min(max(self._frequency(descriptor) - own, 0) / (rest + 50), 1)
+
+        return share
 
     def headings_of(self, entry: Entry) -> frozenset[int]:
         unseen = [label for label in entry.document.labels if label not in self._label_positions]
@@ -116,7 +134,7 @@ class Suggester:
             alive = documents.existing_keys(db, keys)
             entries = documents.by_keys(db, alive - self._remembered.keys())
         for entry in entries:
-            neighbour = Neighbour(self.headings_of(entry), self._features.matched(entry))
+            neighbour = Neighbour(self.headings_of(entry), frozenset(self.features.mentions(entry)))
             self._remembered[entry.key] = (_marks(entry), neighbour)
         return {key: self._remembered[key] for key in alive}
 
@@ -147,6 +165,15 @@ class Suggester:
             root = descriptors.require(db, branch).descriptor
         itself = np.array([d.id == root.id for d in found])
         return itself | below(root.tree_numbers) if descendants else itself
+
+
+def _suggestion(match: Match, reasons: tuple[Source, ...]) -> Suggestion:
+    """It shows a sentence or a term only where that is a reason for it."""
+    if "term" not in reasons:
+        is_similar = "similarity" in reasons and not match.term
+        match = match if is_similar else replace(match, **_NO_EVIDENCE)
+    values = {field.name: getattr(match, field.name) for field in fields(Match)}
+    return Suggestion(**values, sources=reasons)
 
 
 def _marks(entry: Entry) -> tuple[object, ...]:

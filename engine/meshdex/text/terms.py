@@ -11,6 +11,7 @@ from ahocorasick_rs import AhoCorasick, Implementation
 
 from meshdex.arrays import Ints
 from meshdex.block import Block, Entry
+from meshdex.text.remembered import Remembered
 from meshdex.text.words import exact_words, loose_words, word_hash
 from meshdex_client.records import Descriptor
 
@@ -82,6 +83,10 @@ class Lines:
         sentences: list[str] = self.block.entries[document].sentences
         return sentences[number - int(self.block.starts[document])]
 
+    def line(self, number: int) -> str:
+        """A sentence's words, with a space at each end."""
+        return self.text[self.starts[number] : self.starts[number + 1]]
+
     @cached_property
     def hashed(self) -> tuple[Ints, Ints]:
         """The hash of each word, and its sentence."""
@@ -143,14 +148,16 @@ class TermMatcher:
 
 
 def occurs_exactly(term: str, sentence: str) -> bool:
-    words = f" {exact_words(sentence)} "
-    return any(f" {exact_words(spelling)} " in words for spelling in _spellings(term))
+    return any(map(f" {exact_words(sentence)} ".__contains__, _EXACT_PHRASES[term]))
 
 
 def _spellings(term: str) -> list[str]:
     natural = natural_order(term)
     closed_up = _HYPHEN.sub("", natural) if "-" in natural else natural
     return list(dict.fromkeys((natural, term, closed_up)))
+
+
+_EXACT_PHRASES = Remembered(lambda term: [f" {exact_words(s)} " for s in _spellings(term)], 50_000)
 
 
 def _has_acronyms(sentence: str, term: Term) -> bool:

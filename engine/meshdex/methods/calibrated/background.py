@@ -4,7 +4,7 @@ Scores are judged against this and not against the corpus at hand, where a descr
 a quarter of the articles would look unremarkable, and which may be a single article.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,12 +22,25 @@ _COMPONENTS = 96
 
 
 @dataclass(frozen=True)
-class Background:
-    """The mean and main axes of sentence vectors, and words' rarity by their hash."""
+class Space:
+    """The mean and main axes of one encoder's sentence vectors, and the mean document."""
 
     mean: Floats
     axes: Floats
     document_mean: Floats
+
+    def expected(self, vectors: Floats) -> tuple[Floats, Floats]:
+        """The mean and spread of each vector's similarity to an ordinary sentence."""
+        # In double precision, so that the result is the same in any batch.
+        exact = vectors.astype(float)
+        spread = np.linalg.norm(exact @ self.axes, axis=1) + 1e-3
+        return (exact @ self.mean).astype(np.float32), spread.astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Background(Space):
+    """With the rarity of words and headings, by their hash."""
+
     rarities: Floats
 
     def rarity(self, word: str) -> float:
@@ -37,13 +50,8 @@ class Background:
     def rarities_of(self, hashes: Ints) -> Floats:
         return self.rarities[hashes % _BUCKETS].astype(np.float32)
 
-    def expected(self, vectors: Floats) -> tuple[Floats, Floats]:
-        """The mean and spread of each vector's similarity to an ordinary sentence."""
-        return vectors @ self.mean, np.linalg.norm(vectors @ self.axes, axis=1) + 1e-3
 
-
-def measure_background(blocks: Iterable[Block], resolve: Resolve) -> Background:
-    frequencies = np.zeros(_BUCKETS)
+def measure_space(blocks: Iterable[Block]) -> Space:
     sums, products, centroids = [], 0.0, []
     sentences = documents = 0
     for block in blocks:
@@ -52,20 +60,25 @@ def measure_background(blocks: Iterable[Block], resolve: Resolve) -> Background:
         products = products + (block.vectors.T @ block.vectors).astype(float)
         sentences += len(block.vectors)
         documents += len(block)
-        known = resolve({label for entry in block.entries for label in entry.document.labels})
-        for entry in block.entries:
-            words = words_of(entry).split()
-            words += [heading_word(label, known.get(label)) for label in entry.document.labels]
-            frequencies[list(set(map(_bucket, words)))] += 1
     mean = np.sum(sums, axis=0) / sentences
     variances, directions = np.linalg.eigh(products / sentences - np.outer(mean, mean))
     axes = (directions * np.sqrt(variances.clip(0)))[:, -_COMPONENTS:]
-    rarities = 1 - np.log1p(frequencies) / np.log1p(documents)
+    document_mean = np.sum(centroids, axis=0) / documents
+    return Space(mean.astype(np.float32), axes.astype(np.float32), document_mean.astype(np.float32))
+
+
+def measure_background(blocks: Sequence[Block], resolve: Resolve) -> Background:
+    entries = [entry for block in blocks for entry in block.entries]
+    known = resolve({label for entry in entries for label in entry.document.labels})
+    frequencies = np.zeros(_BUCKETS)
+    for entry in entries:
+        words = words_of(entry).split()
+        words += [heading_word(label, known.get(label)) for label in entry.document.labels]
+        frequencies[list(set(map(_bucket, words)))] += 1
+    rarities = 1 - np.log1p(frequencies) / np.log1p(len(entries))
+    space = measure_space(blocks)
     return Background(
-        mean.astype(np.float32),
-        axes.astype(np.float16),
-        (np.sum(centroids, axis=0) / documents).astype(np.float32),
-        rarities.round(2).astype(np.float16),
+        space.mean, space.axes, space.document_mean, rarities.round(2).astype(np.float16)
     )
 
 

@@ -1,11 +1,13 @@
-"""The second stage: correct a pair's score by what the rest of the corpus says of its descriptor.
+"""The second stage: correct a pair's logit by its descriptor's other pairs in the corpus.
 
-Where a descriptor is common, weaker evidence is enough, and a document that resembles its
-surest articles is likelier to be one. All that this needs is sums over documents, so a later
-re-index adds to them without reading the earlier documents again.
+Most descriptors of a release are on none of a corpus's articles, so a lone doubtful pair is
+probably wrong. Where a descriptor has sure articles, weaker evidence is enough, the more so in an
+article that resembles them. How much is learned from simulated releases. All that this needs is
+sums over each descriptor's own likely pairs.
 """
 
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,168 +15,160 @@ from scipy import sparse
 from scipy.special import expit
 
 from meshdex.arrays import Bools, Floats, Ints
-from meshdex.methods.calibrated.names import SECOND_STAGE, CorpusFeature, Feature
-from meshdex.methods.calibrated.prevalence import LOG_RATIOS, PROBABILITIES
-from meshdex.methods.calibrated.profiles import HEADING_BUCKETS, WORD_BUCKETS, Profiles
+from meshdex.methods.calibrated.network import Network
 from meshdex.methods.columns import Columns
 
-# Each step of similarity, with the two features that count the documents over it.
-_Z_STEPS = (
-    (3.25, CorpusFeature.RATE_OVER_Z1, CorpusFeature.CANDIDATES_OVER_Z1),
-    (4.0, CorpusFeature.RATE_OVER_Z2, CorpusFeature.CANDIDATES_OVER_Z2),
-    (4.75, CorpusFeature.RATE_OVER_Z3, CorpusFeature.CANDIDATES_OVER_Z3),
-    (5.5, CorpusFeature.RATE_OVER_Z4, CorpusFeature.CANDIDATES_OVER_Z4),
-    (6.5, CorpusFeature.RATE_OVER_Z5, CorpusFeature.CANDIDATES_OVER_Z5),
-)
-# Each field of Profiles, with its two features.
-_PROFILES = {
-    "meanings": (CorpusFeature.MEANING_RESEMBLANCE, CorpusFeature.MEANING_COHERENCE),
-    "words": (CorpusFeature.WORD_RESEMBLANCE, CorpusFeature.WORD_COHERENCE),
-    "headings": (CorpusFeature.HEADING_RESEMBLANCE, CorpusFeature.HEADING_COHERENCE),
-}
+# A candidate under this logit, a probability of about 2%, says nothing of the others.
+COUNTED_LOGIT = -4.0
+# A profile is a mean of mesh-static's vectors.
+PROFILE_SIZE = 256
+# Pairs under this one are all corrected alike.
+_LOWEST_LOGIT = -15.0
+_PAIRS_AT_ONCE = 2048
+
+
+class CorpusFeature(StrEnum):
+    """Fit files rely on this order. All but the first three are of the descriptor's other pairs."""
+
+    LOGIT = auto()
+    MATCHED = auto()
+    DOCUMENTS = auto()
+    PAIRS = auto()
+    EXPECTED = auto()
+    LIKELY = auto()
+    SURE = auto()
+    MATCHES = auto()
+    SURENESS = auto()
+    MATCH_PRECISION = auto()
+    MATCH_RECALL = auto()
+    PAIR_RATE = auto()
+    LIKELY_RATE = auto()
+    RESEMBLANCE = auto()  # of this document to the likely ones
+    COHERENCE = auto()  # how alike those are
+
+
+class _Sums(NamedTuple):
+    """`expected`, `likely` and `sure` add up the probabilities' 1st, 2nd and 4th powers."""
+
+    pairs: Floats
+    expected: Floats
+    likely: Floats
+    sure: Floats
+    matches: Floats
+    expected_matches: Floats
 
 
 @dataclass(frozen=True)
-class Evidence:
-    """Pairs after the first stage, with the features in CARRIED.
+class Verdicts:
+    """The first stage's, an item per pair. Those that are `counted` go into the survey.
 
-    `document` is a position in `profiles`. Only candidates are `counted` in the sums, so that an
-    exhaustive pass scores them the same.
+    `document` is a row of `profiles`, which has a unit vector for each document.
     """
 
+    profiles: Floats
     document: Ints
     descriptor: Ints
-    carried: Columns
+    logit: Floats
+    matched: Bools
     counted: Bools
-    profiles: Profiles
 
+    def __getitem__(self, rows: Bools | Ints) -> "Verdicts":
+        columns = (self.document, self.descriptor, self.logit, self.matched, self.counted)
+        chosen: list[Any] = [column[rows] for column in columns]
+        return Verdicts(self.profiles, *chosen)
 
-class _Tallies(NamedTuple):
-    """What is added up over a descriptor's candidates. Indexes store the sums in this order."""
-
-    support: Floats
-    expected: Floats
-    matched: Floats
-    expected_matched: Floats
-    candidates: Floats
-    over_z: Floats | Bools
-
-    @classmethod
-    def of_pairs(cls, carried: Columns) -> Floats:
-        """A row per pair."""
-        probability = expit(carried[CorpusFeature.FIRST_LOGIT]).astype(float)
-        matched = carried[Feature.MATCHED]
-        tallies = cls(
-            support=probability**2,
-            expected=probability,
-            matched=matched,
-            expected_matched=probability * matched,
-            candidates=np.ones(len(carried)),
-            over_z=carried[Feature.BEST_Z][:, None] >= np.array([z for z, _, _ in _Z_STEPS]),
+    def weighted_profiles(self, weights: Floats, descriptors: int) -> Floats:
+        """Their sum for each descriptor."""
+        rows = np.flatnonzero(weights)
+        cells, shape = (
+            (self.descriptor[rows], self.document[rows]),
+            (descriptors, len(self.profiles)),
         )
-        return np.column_stack(tallies)
+        matrix = sparse.csr_array((weights[rows].astype(np.float32), cells), shape)
+        return np.asarray(matrix @ self.profiles)
 
-    @classmethod
-    def named(cls, rows: Floats) -> "_Tallies":
-        single = len(cls._fields) - 1
-        columns: list[Any] = [*rows.T[:single], rows.T[single:]]
-        return cls(*columns)
+    def products(self, by_descriptor: Floats) -> Floats:
+        """Of each pair's profile with its descriptor's vector."""
+        result = np.empty(len(self.logit))
+        for start in range(0, len(result), _PAIRS_AT_ONCE):
+            some = slice(start, start + _PAIRS_AT_ONCE)
+            rows = self.profiles[self.document[some]], by_descriptor[self.descriptor[some]]
+            result[some] = np.einsum("ij,ij->i", *rows)
+        return result
+
+    def summands(self) -> Floats:
+        """A row per field of _Sums."""
+        chance, matched = expit(self.logit.astype(float)), self.matched.astype(float)
+        sums = _Sums(np.ones_like(chance), chance, chance**2, chance**4, matched, matched * chance)
+        return np.asarray(np.array(sums) * self.counted)
 
 
 class Survey:
-    """`sums` has a row per descriptor. The other attributes are views of its columns."""
+    """What a corpus says of each descriptor. It is a sum, so the order of adding is free."""
 
-    def __init__(self, own_headings: Ints, dimensions: int) -> None:
-        """`own_headings` is each descriptor's own bucket, which is never evidence for it."""
-        self._own_headings = own_headings
-        widths = {
-            "documents": 1,
-            "far": 1,
-            "tallies": len(_Tallies._fields) - 1 + len(_Z_STEPS),
-            "log_ratios": len(LOG_RATIOS),
-            "probabilities": len(PROBABILITIES),
-            "meanings": dimensions,
-            "words": WORD_BUCKETS,
-            "headings": HEADING_BUCKETS,
-        }
-        self.sums = np.zeros((len(own_headings), sum(widths.values())))
-        views = np.split(self.sums, np.cumsum(list(widths.values()))[:-1], axis=1)
-        parts = dict(zip(widths, views, strict=True))
-        self.documents, self.far = parts["documents"][:, 0], parts["far"][:, 0]
-        self.log_ratios, self.probabilities = parts["log_ratios"], parts["probabilities"]
-        self._tallies = parts["tallies"]
-        self._profile_sums = {kind: parts[kind] for kind in _PROFILES}
-        # For each kind of profile, its sums turned for multiplying, and their squared lengths.
-        self._centres: dict[str, tuple[Floats, Floats]] = {}
+    def __init__(self, descriptors: int) -> None:
+        self.documents = np.zeros(descriptors)
+        self._sums = np.zeros((len(_Sums._fields), descriptors))
+        self._profiles = np.zeros((descriptors, PROFILE_SIZE), dtype=np.float32)
 
-    def add(self, evidence: Evidence, documents: int, far: Ints) -> None:
-        """`far` says, by descriptor, how many of the `documents` have nothing to do with it."""
-        counted = evidence.counted
-        descriptor, own = evidence.descriptor[counted], _Tallies.of_pairs(evidence.carried)[counted]
+    def add(self, verdicts: Verdicts, documents: int | Ints) -> None:
         self.documents += documents
-        self.far += far
-        for total, values in zip(self._tallies.T, own.T, strict=True):
-            total += np.bincount(descriptor, values, len(total))
-        shape = (len(self.sums), len(evidence.profiles))
-        cells = (descriptor, evidence.document[counted])
-        weights = sparse.csr_array((_Tallies.named(own).support, cells), shape)
-        for kind, centre in self._profile_sums.items():
-            profile = getattr(evidence.profiles, kind)
-            if sparse.issparse(profile):
-                more = (weights @ profile).tocoo()
-                centre[more.row, more.col] += more.data
-            else:
-                centre += weights @ profile
-        self._profile_sums["headings"][np.arange(len(self.sums)), self._own_headings] = 0
-        self._centres = {}
+        summands = verdicts.summands()
+        for total, values in zip(self._sums, summands, strict=True):
+            total += np.bincount(verdicts.descriptor, values, len(total))
+        self._profiles += verdicts.weighted_profiles(_Sums(*summands).likely, len(self._profiles))
 
-    def features(self, evidence: Evidence, growth: float = 1) -> Columns:
+    def cuts(self, threshold: float) -> Floats:
+        """From half of `threshold`, for a descriptor with no sure article, to all of it.
+
+        A first doubtful article is worth more to a reader than one after fifty sure ones.
+        """
+        likely = _Sums(*self._sums).likely
+        return np.asarray((threshold * (1 + likely / (likely + 1)) / 2).round(3))
+
+    def features(self, verdicts: Verdicts, most_documents: int) -> Columns:
         """A counted pair is taken out of the sums, so that it can't support itself.
 
-        In fitting, `growth` makes the other documents stand for that many times as many.
+        A corpus larger than `most_documents` is treated as a sample of that size would be.
         """
-        descriptor = evidence.descriptor
-        own = _Tallies.of_pairs(evidence.carried) * evidence.counted[:, None]
-        others = _Tallies.named((self._tallies[descriptor] - own).clip(0) * growth)
-        documents = (self.documents[descriptor] - 1).clip(0) * growth
-
-        def rate(tally: Any, usual: float) -> Floats:
-            # The floor is the lowest rate in fitting. Under it the network would be guessing.
-            return np.asarray(np.log((tally + 10 * usual) / (documents + 10)).clip(-9))
-
-        values = evidence.carried.by_name() | {
-            CorpusFeature.SUPPORT: np.log(others.support.clip(max=30) + 0.01),
-            CorpusFeature.CORPUS_SIZE: np.log(documents.clip(max=3000) + 1),
-            CorpusFeature.EXPECTED_RATE: rate(others.expected, 0.002),
-            CorpusFeature.MATCHED_RATE: rate(others.matched, 0.004),
-            CorpusFeature.CANDIDATE_RATE: rate(others.candidates, 0.04),
-            CorpusFeature.CANDIDATE_SHARE: others.candidates / (documents + 10),
-            CorpusFeature.FAR_SHARE: (self.far[descriptor] * growth + 5) / (documents + 10),
-            CorpusFeature.SURENESS: (others.support + 0.01) / (others.expected + 0.1),
-            CorpusFeature.MATCH_PRECISION: (others.expected_matched + 0.3) / (others.matched + 1),
-            CorpusFeature.MATCH_RECALL: (others.expected_matched + 0.05) / (others.expected + 0.1),
+        documents = self.documents[verdicts.descriptor].clip(1)
+        sampled = (most_documents / documents).clip(max=1)
+        documents = documents * sampled
+        summands = verdicts.summands()
+        others = _Sums(*(self._sums[:, verdicts.descriptor] - summands).clip(0) * sampled)
+        own, product = _Sums(*summands).likely, verdicts.products(self._profiles)
+        square = np.einsum("ij,ij->i", self._profiles, self._profiles)[verdicts.descriptor]
+        length = np.sqrt((square - 2 * own * product + own**2).clip(0)) * sampled
+        values = {
+            CorpusFeature.LOGIT: verdicts.logit.clip(_LOWEST_LOGIT),
+            CorpusFeature.MATCHED: verdicts.matched,
+            CorpusFeature.DOCUMENTS: np.log(documents),
+            CorpusFeature.PAIRS: np.log1p(others.pairs),
+            CorpusFeature.EXPECTED: np.log(others.expected + 0.02),
+            CorpusFeature.LIKELY: np.log(others.likely + 0.01),
+            CorpusFeature.SURE: np.log(others.sure + 0.003),
+            CorpusFeature.MATCHES: np.log1p(others.matches),
+            CorpusFeature.SURENESS: (others.likely + 0.01) / (others.expected + 0.1),
+            CorpusFeature.MATCH_PRECISION: (others.expected_matches + 0.3) / (others.matches + 1),
+            CorpusFeature.MATCH_RECALL: (others.expected_matches + 0.05) / (others.expected + 0.1),
+            CorpusFeature.PAIR_RATE: np.log((others.pairs + 0.3) / documents),
+            CorpusFeature.LIKELY_RATE: np.log((others.likely + 0.01) / documents),
+            CorpusFeature.RESEMBLANCE: (product - own) * sampled / (length + 0.02),
+            CorpusFeature.COHERENCE: length / (others.likely + 0.05),
         }
-        for step, (_, of_all, of_candidates) in enumerate(_Z_STEPS):
-            values[of_all] = rate(others.over_z[step], 0.03 / 3**step)
-            values[of_candidates] = (others.over_z[step] + 0.2) / (others.candidates + 1)
-        for kind, (resemblance, coherence) in _PROFILES.items():
-            values[resemblance], length = self._compare(kind, evidence, _Tallies.named(own).support)
-            values[coherence] = length / (others.support / growth + 0.01)
-        return Columns.of(values, SECOND_STAGE)
+        return Columns.of(values, tuple(CorpusFeature))
 
-    def _compare(self, kind: str, evidence: Evidence, own: Floats) -> tuple[Floats, Floats]:
-        """Each profile's cosine to the weighted sum of the other documents', and that sum's length.
 
-        `own` is the weight with which the document is itself in the stored sum.
-        """
-        if kind not in self._centres:
-            sums = self._profile_sums[kind]
-            self._centres[kind] = sums.T.astype(np.float32, order="C"), (sums * sums).sum(axis=1)
-        document, descriptor = evidence.document, evidence.descriptor
-        profile, (centres, squares) = getattr(evidence.profiles, kind), self._centres[kind]
-        product = (profile @ centres)[document, descriptor]
-        square = (profile * profile).sum(axis=1)[document]
-        if kind == "headings" and len(document):
-            square = square - profile[document, self._own_headings[descriptor]] ** 2
-        length = np.sqrt((squares[descriptor] - 2 * own * product + own**2 * square).clip(0))
-        return (product - own * square) / (length + 0.01) / np.sqrt(square.clip(0) + 0.01), length
+@dataclass(frozen=True)
+class Correction:
+    """Features are held between `lowest` and `highest`, outside which the network would guess."""
+
+    network: Network
+    lowest: Floats
+    highest: Floats
+    most_documents: int
+
+    def probabilities(self, verdicts: Verdicts, survey: Survey) -> Floats:
+        features = survey.features(verdicts, self.most_documents).matrix
+        added = self.network.logits(features.clip(self.lowest, self.highest))
+        return np.asarray(expit(verdicts.logit.astype(float) + added))

@@ -10,7 +10,9 @@ from meshdex.arrays import Bools, Floats, Ints
 from meshdex.block import Block
 from meshdex.methods.calibrated.background import Background, heading_word
 from meshdex.methods.calibrated.names import Feature
+from meshdex.methods.calibrated.static import static_encoder
 from meshdex.methods.targets import Targets
+from meshdex.text.remembered import Remembered
 from meshdex.text.words import loose_words
 from meshdex.vocabulary.names import name_key
 from meshdex_client.records import Descriptor
@@ -28,22 +30,27 @@ _WORTH_SHOWING = {
 }
 _RELATIONS = tuple(_WORTH_SHOWING)
 _COLUMN = {relation: column for column, relation in enumerate(_RELATIONS)}
+_STAND_INS = [_COLUMN[Feature.PREVIOUS_INDEXING], _COLUMN[Feature.PARENT]]
 # A relation's strength is kept in a byte.
 _FULL = 255
 _MOST_LABELS = 64
+_LEAST_COSINE = 1e-3
 
 
 class HeadingFeatures:
     """Remembers each heading's relations to all the targets, a byte each."""
 
-    def __init__(self, targets: Targets, background: Background) -> None:
-        self._targets = targets
-        self._rarity = background.rarity
-        self._column_of = {d.id: column for column, d in enumerate(targets.descriptors)}
+    def __init__(self, targets: Targets, background: Background, centres: Floats) -> None:
+        """`centres` are the targets' vectors by mesh-static."""
+        # In double precision, so that a cosine is the same in any batch.
+        self._targets, self._centres = targets, centres.astype(float)
+        self._rarity = Remembered(background.rarity).__getitem__
         self._index: dict[tuple[str, str], list[int]] = defaultdict(list)
         previous = targets.resolve({n for d in targets.descriptors for n in d.previous_indexing})
         for column, descriptor in enumerate(targets.descriptors):
             keys = {("word", word) for word in _words(descriptor)}
+            names = (descriptor.id, descriptor.name, *descriptor.synonyms)
+            keys |= {("is", descriptor.id), *(("called", name_key(name)) for name in names)}
             keys |= {
                 ("was", _identity(previous[n]))
                 for n in descriptor.previous_indexing
@@ -60,14 +67,16 @@ class HeadingFeatures:
         # Row 0 stands for a label that is missing or not understood.
         self._row_of: dict[str, int] = {}
         self._rows = np.zeros((1, len(targets), len(_RELATIONS)), dtype=np.uint8)
+        self._cosines = np.zeros((1, len(targets)), dtype=np.float16)
         self._filled = 1
+        self._inherited: dict[str, Ints] = {"": self._rows[0].copy()}
         self._word_of: dict[str, str] = {}
 
     def rows(self, block: Block) -> Ints:
         """For each document, its labels' rows, padded with zeros."""
         labels = [entry.document.labels[:_MOST_LABELS] for entry in block.entries]
         self._learn(sorted({label for own in labels for label in own} - self._row_of.keys()))
-        rows = np.zeros((len(block), max(1, *map(len, labels))), dtype=np.int64)
+        rows = np.zeros((len(block), max(2, *map(len, labels))), dtype=np.int64)
         for document, own in enumerate(labels):
             rows[document, : len(own)] = [self._row_of[label] for label in own]
         return rows
@@ -86,34 +95,59 @@ class HeadingFeatures:
         return related
 
     def of(
-        self, rows: Ints, document: Ints, descriptor: Ints
+        self, rows: Ints, document: Ints, descriptor: Ints, older: Bools
     ) -> tuple[dict[Feature, Floats], Ints]:
-        """Features for these pairs, and the position of the label that is most related, or -1."""
-        relations = self._rows[rows[document].T, descriptor]
+        """Features for these pairs, and the position of the label that is most related, or -1.
+
+        An indexer who gave the parent or the previous indexing chose it over the descriptor, which
+        speaks against that. But in a document that is `older`, such a heading only stood in for it.
+        """
+        labels = rows[document].T
+        relations = self._rows[labels, descriptor]
+        worth = relations @ np.array(list(_WORTH_SHOWING.values()), dtype=np.float32)
+        stands_in = (relations[..., _STAND_INS].any(axis=2)) & older
+        relations[stands_in] = labels[stands_in] = 0
         strongest = relations.max(axis=0).astype(np.float32) / _FULL
         features = dict(zip(_RELATIONS, strongest.T, strict=True))
-        # Only whether there are any. In fitting, their number would count the descriptor that
-        # is being predicted, and so give it away.
         features[Feature.HAS_HEADINGS] = np.sign(rows[document].max(axis=1)).astype(np.float32)
-        worth = relations @ np.array(list(_WORTH_SHOWING.values()), dtype=np.float32)
+        cosines = np.sort(self._cosines[labels, descriptor].astype(np.float32), axis=0)
+        # The descriptor itself has a cosine of zero, like the padding, and so is not counted.
+        others = np.count_nonzero(cosines, axis=0)
+        features |= {
+            Feature.NEAREST_HEADING: cosines[-1].clip(0),
+            Feature.SECOND_HEADING: cosines[-2].clip(0),
+            Feature.ALL_HEADINGS: cosines.sum(axis=0) / np.sqrt(others + 1),
+            Feature.HEADINGS: np.log1p(others),
+        }
         return features, np.where(worth.max(axis=0) >= _FULL / 2, worth.argmax(axis=0), -1)
 
     def _learn(self, labels: list[str]) -> None:
-        known = self._targets.resolve(labels) if labels else {}
+        if not labels:
+            return
+        known = self._targets.resolve(labels)
         self._row_of |= dict.fromkeys(labels, 0)
         self._word_of |= {label: heading_word(label, known.get(label)) for label in labels}
         if self._filled + len(known) > len(self._rows):
-            spare = np.zeros((len(known) + self._filled // 2, *self._rows.shape[1:]), np.uint8)
-            self._rows = np.concatenate([self._rows, spare])
+            spare = (0, len(known) + self._filled // 2)
+            self._rows = np.pad(self._rows, (spare, (0, 0), (0, 0)))
+            self._cosines = np.pad(self._cosines, (spare, (0, 0)))
+        cosines = static_encoder().encode([d.name for d in known.values()]) @ self._centres.T
+        cosines[np.abs(cosines) < _LEAST_COSINE] = _LEAST_COSINE
+        self._cosines[self._filled : self._filled + len(known)] = cosines
         for label, heading in known.items():
             self._relate(heading, self._rows[self._filled])
+            # A descriptor is never evidence for itself, in fitting or in use.
+            key = ("is", heading.id) if heading.id else ("called", name_key(label))
+            if itself := self._index.get(key):
+                self._rows[self._filled, itself] = self._cosines[self._filled, itself] = 0
             self._row_of[label] = self._filled
             self._filled += 1
 
     def _relate(self, heading: Descriptor, row: Ints) -> None:
-        for relation, key, value in sorted(self._lookups(heading), key=lambda lookup: lookup[2]):
-            if key in self._index:
-                row[self._index[key], _COLUMN[relation]] = value
+        for number in heading.tree_numbers:
+            np.maximum(row, self._from_above(number.rpartition(".")[0]), out=row)
+        for relation, key, value in self._lookups(heading):
+            self._mark(row, relation, key, value)
         words = _words(heading)
         shared = [word for word in words if ("word", word) in self._index]
         if shared:
@@ -124,20 +158,37 @@ class HeadingFeatures:
             row[:, _COLUMN[Feature.WITHIN_NAME]] = (
                 _FULL * overlap / (sum(map(self._rarity, words)) + 1e-3)
             )
-        # A descriptor is never evidence for itself, in fitting or in use.
-        if heading.id in self._column_of:
-            row[self._column_of[heading.id]] = 0
 
     def _lookups(self, heading: Descriptor) -> Iterator[tuple[Feature, tuple[str, str], int]]:
         yield Feature.PREVIOUS_INDEXING, ("was", _identity(heading)), _FULL
         for number in heading.tree_numbers:
-            yield Feature.PARENT, ("child of", number), _FULL
-            yield Feature.ANCESTOR, ("under", number), _FULL
+            if ("under", number) in self._index:
+                yield Feature.PARENT, ("child of", number), _FULL
+                yield Feature.ANCESTOR, ("under", number), _FULL
+                yield from _on_the_way(number)
             if "." in number:
                 yield Feature.SIBLING, ("child of", number.rpartition(".")[0]), _FULL
-            for depth, prefix in enumerate(_prefixes(number), 1):
-                yield Feature.DESCENDANT, ("at", prefix), _FULL
-                yield Feature.SHARED_DEPTH, ("under", prefix), min(depth * 32, _FULL)
+
+    def _from_above(self, number: str) -> Ints:
+        """The relations that every heading under this tree number has."""
+        while number and ("under", number) not in self._index:
+            number = number.rpartition(".")[0]
+        if number not in self._inherited:
+            row = self._from_above(number.rpartition(".")[0]).copy()
+            for lookup in _on_the_way(number):
+                self._mark(row, *lookup)
+            self._inherited[number] = row
+        return self._inherited[number]
+
+    def _mark(self, row: Ints, relation: Feature, key: tuple[str, str], value: int) -> None:
+        if columns := self._index.get(key):
+            row[columns, _COLUMN[relation]] = np.maximum(row[columns, _COLUMN[relation]], value)
+
+
+def _on_the_way(number: str) -> Iterator[tuple[Feature, tuple[str, str], int]]:
+    """The relations of a heading that is at this tree number or under it."""
+    yield Feature.DESCENDANT, ("at", number), _FULL
+    yield Feature.SHARED_DEPTH, ("under", number), min((number.count(".") + 1) * 32, _FULL)
 
 
 def _identity(descriptor: Descriptor) -> str:

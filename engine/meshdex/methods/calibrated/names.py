@@ -1,14 +1,13 @@
 """Every feature of the calibrated scorer.
 
-Fit files record the values of `Feature` and rely on the order of `SECOND_STAGE`, so neither may
-change.
+Fit files record these names, so neither a name nor its meaning may change.
 """
 
 from enum import StrEnum, auto
 
 
 class Feature(StrEnum):
-    """What the first stage knows of a document and a descriptor."""
+    """What the scorer knows of a document and a descriptor."""
 
     # Whether and how one of the descriptor's terms occurs.
     MATCHED = auto()
@@ -28,6 +27,13 @@ class Feature(StrEnum):
     SENTENCES_MATCHED = auto()
     TERMS_MATCHED = auto()
     ABBREVIATED = auto()  # the uses of an abbreviation that the text defines for it
+    NESTED = auto()  # inside a longer term of another descriptor, where it counts for nothing else
+    NEGATED = auto()  # the share of mentions just after "non", "without" or the like
+    LISTED = auto()  # the share of mentions that are an item of a list
+    IN_SEARCH_STRATEGY = auto()
+    IN_AIM = auto()  # a sentence in which the authors say what they did or found
+    MENTION_SHARE = auto()  # of the sentences
+    CAPITALISED = auto()  # a word of the term has a capital in mid-sentence, as a genus does
 
     # How much of the name, or of the best term, is there as single words in any order.
     NAME_WORDS = auto()
@@ -35,8 +41,14 @@ class Feature(StrEnum):
     TERM_WORDS_FIRST = auto()  # in the first sentence
     NAME_WORDS_OFTEN = auto()
     TERM_WORDS_OFTEN = auto()
+    TERM_WORDS_TOGETHER = auto()  # in one sentence
+    TERM_WORDS_EVEN = auto()  # how often the least frequent word of the best term is there
+    RAREST_PRESENT = auto()  # among the words of all the terms
+    RAREST_MISSING = auto()  # among the words of the name
+    INITIALS = auto()  # the uses of a term's initials as a word
 
-    # Cosines to the descriptor. A z is one in standard deviations above ordinary sentences.
+    # Cosines to the descriptor. A z is one in standard deviations above ordinary sentences. These
+    # are by the index's encoder. With STATIC before it, each name is the same by mesh-static.
     BEST = auto()
     BEST_Z = auto()
     MEAN_Z = auto()
@@ -45,6 +57,22 @@ class Feature(StrEnum):
     TITLE = auto()
     LAST_Z = auto()
     STRONG_SENTENCES = auto()
+    ORDINARY = auto()  # the document's likeness to the mean document
+    USUAL_COSINE = auto()  # of the descriptor to ordinary sentences
+    COSINE_SPREAD = auto()
+
+    # Further cosines by mesh-static. A margin is the descriptor's less its best relative's.
+    SCOPE_NOTE = auto()
+    CONTEXT = auto()  # of the document to the descriptor's parents and previous indexing
+    PARENT_MARGIN = auto()
+    CHILD_MARGIN = auto()
+    SIBLING_MARGIN = auto()
+    SENTENCE_PARENT_MARGIN = auto()  # the same three, in the most similar sentence
+    SENTENCE_CHILD_MARGIN = auto()
+    SENTENCE_SIBLING_MARGIN = auto()
+    NEAREST_HEADING = auto()
+    SECOND_HEADING = auto()
+    ALL_HEADINGS = auto()
 
     # How the closest of the document's known headings relates to the descriptor.
     PREVIOUS_INDEXING = auto()
@@ -58,14 +86,23 @@ class Feature(StrEnum):
 
     # The document alone.
     HAS_HEADINGS = auto()
+    HEADINGS = auto()  # how many, the descriptor itself aside
+    YEAR = auto()  # indexing has changed, and is now mostly automatic
     HAS_TITLE = auto()
     SENTENCES = auto()
-    ORDINARY = auto()  # its likeness to the mean document
 
     # The descriptor alone. Chemicals are indexed quite differently from techniques, say.
     NAME_LENGTH = auto()
     NAME_RARITY = auto()
     HAS_PREVIOUS_INDEXING = auto()
+    HAS_SCOPE_NOTE = auto()
+    TERMS = auto()
+    DEPTH = auto()
+    PARENTS = auto()
+    CHILDREN = auto()
+    SIBLINGS = auto()
+    PARENT_RARITY = auto()  # as a heading
+    SIBLING_RARITY = auto()
     CATEGORY_A = "category_A"
     CATEGORY_B = "category_B"
     CATEGORY_C = "category_C"
@@ -83,57 +120,7 @@ class Feature(StrEnum):
     CATEGORY_Z = "category_Z"
 
 
-class CorpusFeature(StrEnum):
-    """What the second stage adds, from the descriptor's other documents in the corpus."""
-
-    FIRST_LOGIT = auto()  # the first stage's verdict on this pair
-
-    SUPPORT = auto()  # the sum of the others' squared probabilities
-    CORPUS_SIZE = auto()
-    # Shares of all documents.
-    EXPECTED_RATE = auto()
-    MATCHED_RATE = auto()
-    CANDIDATE_RATE = auto()
-    RATE_OVER_Z1 = auto()  # with a sentence over the first of five steps of similarity
-    RATE_OVER_Z2 = auto()
-    RATE_OVER_Z3 = auto()
-    RATE_OVER_Z4 = auto()
-    RATE_OVER_Z5 = auto()
-    # The same as shares of the candidates.
-    CANDIDATES_OVER_Z1 = auto()
-    CANDIDATES_OVER_Z2 = auto()
-    CANDIDATES_OVER_Z3 = auto()
-    CANDIDATES_OVER_Z4 = auto()
-    CANDIDATES_OVER_Z5 = auto()
-    CANDIDATE_SHARE = auto()
-    FAR_SHARE = auto()  # of documents that have nothing to do with the descriptor
-    SURENESS = auto()
-    MATCH_PRECISION = auto()  # how likely the documents that have a term are
-    MATCH_RECALL = auto()  # how many of the likely documents have a term
-
-    # How alike the likely documents are, and how like them this one is, in three respects.
-    MEANING_COHERENCE = auto()
-    WORD_COHERENCE = auto()
-    HEADING_COHERENCE = auto()
-    MEANING_RESEMBLANCE = auto()
-    WORD_RESEMBLANCE = auto()
-    HEADING_RESEMBLANCE = auto()
-
+STATIC = "static_"
 
 # By the letter that opens a tree number.
 CATEGORIES = {f.removeprefix("category_"): f for f in Feature if f.startswith("category_")}
-
-# What the first stage hands to the second.
-CARRIED = (
-    CorpusFeature.FIRST_LOGIT,
-    Feature.MATCHED,
-    Feature.BEST_Z,
-    Feature.WHOLE,
-    Feature.MEAN_Z,
-    Feature.HAS_HEADINGS,
-    Feature.HAS_TITLE,
-    Feature.CATEGORY_B,
-    Feature.CATEGORY_C,
-    Feature.CATEGORY_D,
-)
-SECOND_STAGE = (*CARRIED, *(feature for feature in CorpusFeature if feature not in CARRIED))

@@ -3,112 +3,87 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import expit, logit
 
-from meshdex.arrays import Bools, Floats
+from meshdex.arrays import Bools, Floats, Ints, unit
 from meshdex.block import Block
 from meshdex.methods.calibrated.background import Background
-from meshdex.methods.calibrated.corpus import Evidence, Survey
-from meshdex.methods.calibrated.features import PairFeatures, own_headings
-from meshdex.methods.calibrated.names import CARRIED, CorpusFeature, Feature
+from meshdex.methods.calibrated.corpus import COUNTED_LOGIT, Correction, Verdicts
+from meshdex.methods.calibrated.features import PairFeatures, Sight
+from meshdex.methods.calibrated.names import Feature
 from meshdex.methods.calibrated.network import Network
-from meshdex.methods.calibrated.prevalence import LOG_RATIOS, count_into, enriched_shares
+from meshdex.methods.calibrated.trees import Trees
 from meshdex.methods.columns import Columns
 from meshdex.methods.targets import Pairs, Targets
 
-# The corpus may be taken to be gathered on a descriptor's subject only in a run of at most this
-# many descriptors. Such a run also scores every pair, since choosing candidates would save little.
-FEW_DESCRIPTORS = 10
-
-PLAIN_FEATURES = (Feature.MATCHED, Feature.BEST_Z)
-
-_UNLIKELY_LOGIT = -3.0
+# The trees judge only the pairs to which the network gives more than this logit.
+TREES_FROM = -5.0
+# The most for a pair whose term is only denied. Word order is lost on the vectors, and the case is
+# too rare to learn: none of some hundreds in the training data was right.
+_DENIED = -5.0
 
 
 @dataclass(frozen=True)
 class Scorer:
-    """One that doesn't use `vectors` reads only words and headings, so it suits any encoder."""
+    """One whose `sight` has no `own_z` reads none of the index's vectors, so it suits any index."""
 
+    sight: Sight
     features: tuple[str, ...]
-    pair_network: Network
-    corpus_network: Network
-    prevalence: float
-    plain_ratio: tuple[float, float, float]
-    vectors: bool
-
-    def log_ratios(self, carried: Columns) -> Floats:
-        """How much likelier each pair's evidence is if it is right than if it is wrong.
-
-        The first stage expects a very specific descriptor to be rare in any corpus, so its ratio
-        is averaged with a plain one, from a term match and the best sentence alone.
-        """
-        *weights, intercept = self.plain_ratio
-        plain = carried.select(PLAIN_FEATURES) @ np.array(weights) + intercept
-        fitted = carried[CorpusFeature.FIRST_LOGIT] - logit(self.prevalence)
-        return np.asarray(np.logaddexp(fitted, plain) - np.log(2))
+    network: Network
+    trees: tuple[Trees, ...]
+    correction: Correction
+    threshold: float
 
 
-class Scoring:
-    """A scorer, set up for some targets. Survey the corpus before the second stage."""
+@dataclass(frozen=True)
+class Judged:
+    """A block after the first stage: `pairs` have logits for scores, and some are `counted`."""
 
-    def __init__(self, scorer: Scorer, background: Background, targets: Targets) -> None:
+    keys: Ints
+    profiles: Ints
+    pairs: Pairs
+    counted: Bools
+
+    def verdicts(self) -> Verdicts:
+        pairs, profiles = self.pairs, unit(self.profiles)
+        return Verdicts(
+            profiles, pairs.document, pairs.descriptor, pairs.score, pairs.term >= 0, self.counted
+        )
+
+
+class FirstStage:
+    """A scorer, set up for some targets. It judges each pair alone."""
+
+    def __init__(
+        self, scorer: Scorer, background: Background, targets: Targets, *, index_is_static: bool
+    ) -> None:
         self._scorer = scorer
-        self._features = PairFeatures(targets, background, vectors=scorer.vectors)
-        dimensions = len(background.mean) if scorer.vectors else 0
-        self.survey = Survey(own_headings(targets.descriptors), dimensions)
-        self._few = len(targets) <= FEW_DESCRIPTORS
+        self._features = PairFeatures(
+            targets, background, scorer.sight, index_is_static=index_is_static
+        )
 
-    def first_stage(
-        self, block: Block, *, exhaustive: bool, survey: bool
-    ) -> tuple[Pairs, Evidence]:
-        described = self._features.of(block, also=exhaustive or self._few)
+    def of(self, block: Block, *, exhaustive: bool) -> Judged:
+        return self.with_cosines(block, exhaustive=exhaustive)[0]
+
+    def with_cosines(self, block: Block, *, exhaustive: bool) -> tuple[Judged, Floats]:
+        """Each pair's best cosine is by the index's own encoder, if the scorer reads that."""
+        described = self._features.of(block, also=exhaustive)
         features = Columns.of(described.columns, self._scorer.features)
-        logits = self._scorer.pair_network.logits(features.matrix)
-        pairs, carried = described.pairs, carry(logits, described.columns)
-        evidence = Evidence(
-            pairs.document, pairs.descriptor, carried, described.candidate, described.profiles
+        logits = self._scorer.network.logits(features.matrix)
+        rows = np.flatnonzero(logits > TREES_FROM)
+        likely = features.matrix[rows]
+        by_trees = np.mean([trees.logits(likely) for trees in self._scorer.trees], axis=0)
+        logits[rows] = blended(logits[rows], by_trees)
+        logits[described.denied] = logits[described.denied].clip(max=_DENIED)
+        # Only candidates count, so that an exhaustive pass scores them the same.
+        counted = described.candidate & (logits >= COUNTED_LOGIT)
+        judged = Judged(
+            block.keys, described.profiles, replace(described.pairs, score=logits), counted
         )
-        if survey:
-            self.survey.add(evidence, len(block), described.far.sum(axis=0))
-            ratios = self._scorer.log_ratios(carried)
-            count_into(self.survey.log_ratios, pairs.descriptor, ratios, LOG_RATIOS)
-        return pairs, evidence
-
-    def second_stage(
-        self, pairs: Pairs, evidence: Evidence, surveyed: Bools | None = None
-    ) -> Pairs:
-        """The first stage's `pairs`, with probabilities in place of their similarities.
-
-        `surveyed` says which documents were added to the survey; by default, all.
-        """
-        candidate = evidence.counted
-        if surveyed is not None:
-            evidence = replace(evidence, counted=candidate & surveyed[evidence.document])
-        first = evidence.carried[CorpusFeature.FIRST_LOGIT].astype(float)
-        correction = (
-            self._scorer.corpus_network.logits(self.survey.features(evidence).matrix) - first
-        )
-        # The corpus orders unlikely pairs well. For likely ones it is trusted only to lower them,
-        # since it over-rates the articles of a subject that is merely nearby.
-        trust = expit(_UNLIKELY_LOGIT - first)
-        correction *= np.where(correction < 0, (1 + trust) / 2, trust)
-        if not self._scorer.vectors:
-            # Pairs with no words in common score next to nothing, and similarity orders those.
-            correction += np.where(candidate, 0, 4 * (pairs.score - 1))
-        share = self.enriched_shares()[pairs.descriptor]
-        adjusted = self._scorer.log_ratios(evidence.carried) + logit(share.clip(1e-9))
-        return replace(pairs, score=expit(np.where(share > 0, adjusted, first + correction)))
-
-    def enriched_shares(self) -> Floats:
-        survey = self.survey
-        # Without similarity, an unnamed article looks like any other, and the estimate runs away.
-        if not (self._few and self._scorer.vectors):
-            return np.zeros(len(survey.sums))
-        return enriched_shares(survey.log_ratios, survey.documents, survey.far)
+        return judged, described.columns.get(Feature.BEST, described.pairs.score)
 
 
-def carry(logits: Floats, columns: dict[Feature, Floats]) -> Columns:
-    """What the second stage is handed. A scorer without vectors hands it zeros for cosines."""
-    values: dict[str, Floats] = dict.fromkeys(CARRIED, np.zeros_like(logits))
-    values.update(columns.items())
-    return Columns.of(values | {CorpusFeature.FIRST_LOGIT: logits}, CARRIED)
+def blended(by_network: Floats, by_trees: Floats) -> Floats:
+    """The mean of the two. The trees' part grows from nothing, so that there is no jump."""
+    return np.asarray(
+        by_network + (by_trees - by_network) * (by_network - TREES_FROM).clip(0, 1) / 2
+    )

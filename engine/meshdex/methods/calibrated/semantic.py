@@ -2,53 +2,71 @@
 
 import numpy as np
 
-from meshdex.arrays import Floats, unit
+from meshdex.arrays import Bools, Floats, Ints, ranges
 from meshdex.block import Block
-from meshdex.methods.calibrated.background import Background
+from meshdex.methods.calibrated.background import Space
 from meshdex.methods.calibrated.names import Feature
-from meshdex.methods.targets import Targets
-from meshdex.text.terms import natural_order
 
-# Encoding terms is much of a small re-index's cost, and further ones add little.
-_MOST_TERMS_ENCODED = 6
 _STRONG_SENTENCE = 3.0
 
 
-class SemanticFeatures:
-    def __init__(self, targets: Targets, background: Background) -> None:
-        terms = [terms[:_MOST_TERMS_ENCODED] for terms in targets.terms_by_descriptor]
-        vectors = targets.encode([natural_order(term) for own in terms for term in own])
-        sizes = np.array([len(own) for own in terms])
-        starts = np.cumsum(sizes) - sizes
-        self._centres = unit(
-            np.add.reduceat(vectors, starts) / sizes[:, None] + vectors[starts] / 2
+def _rounded(vectors: Floats) -> Floats:
+    """Products of these add up exactly in float32, so a cosine is the same in any batch.
+
+    Trees would turn the last digit's difference into a visible one.
+    """
+    coarse = np.float32(1.5 * 2**12)
+    result = vectors + coarse
+    result -= coarse
+    return result
+
+
+class Similarities:
+    """Of one block's sentences to the descriptors' `centres`, by one encoder."""
+
+    def __init__(
+        self,
+        block: Block,
+        centres: Floats,
+        space: Space,
+        usual: tuple[Floats, Floats],
+        *,
+        rounded: bool = True,
+    ):
+        """`usual` is what `space.expected` gives for the centres."""
+        self._block, self._space = block, space
+        self._mean, self._spread = usual
+        self._by_sentence = (
+            _rounded(block.vectors) @ _rounded(centres).T if rounded else block.vectors @ centres.T
         )
-        self._background = background
-        self._mean, self._spread = background.expected(self._centres)
 
-    def similarities(self, block: Block) -> Floats:
-        """A row per sentence."""
-        return block.vectors @ self._centres.T
+    def over(self, z: float) -> Bools:
+        """By document and descriptor: whether a sentence is this far above ordinary ones."""
+        width = len(self._mean)
+        cells = np.flatnonzero(self._by_sentence >= self._mean + z * self._spread)
+        found = np.zeros((len(self._block), width), dtype=bool)
+        found[self._block.owners[cells // width], cells % width] = True
+        return found
 
-    def of(self, block: Block, by_sentence: Floats) -> dict[Feature, Floats]:
-        """Each feature has a row per document or a column per descriptor, or both."""
-        best = block.reduce(np.maximum, by_sentence)
-        mean: Floats = block.reduce(np.add, by_sentence)
-        mean /= block.sizes[:, None]
-        whole = block.centroids @ self._centres.T
-        has_title = np.array([[entry.has_title] for entry in block.entries])
-        strong = (by_sentence > self._mean + _STRONG_SENTENCE * self._spread).astype(np.float32)
+    def of(self, document: Ints, descriptor: Ints) -> tuple[dict[Feature, Floats], Ints]:
+        """Features for these pairs, and the position of each one's most similar sentence."""
+        block, sizes = self._block, self._block.sizes[document]
+        sentences, firsts = ranges(block.starts[document], sizes)
+        cosines = self._by_sentence[sentences, np.repeat(descriptor, sizes)]
+        mean, spread = self._mean[descriptor], self._spread[descriptor]
+        best, total = np.maximum.reduceat(cosines, firsts), np.add.reduceat(cosines, firsts)
+        strong = cosines > np.repeat(mean + _STRONG_SENTENCE * spread, sizes)
+        places = np.where(cosines == np.repeat(best, sizes), sentences, len(block.owners))
         return {
             Feature.BEST: best,
-            Feature.BEST_Z: self._standardize(best),
-            Feature.MEAN_Z: self._standardize(mean),
-            Feature.WHOLE: whole,
-            Feature.FIRST_Z: self._standardize(by_sentence[block.starts]),
-            Feature.TITLE: by_sentence[block.starts] * has_title,
-            Feature.LAST_Z: self._standardize(by_sentence[block.starts + block.sizes - 1]),
-            Feature.STRONG_SENTENCES: np.log1p(block.reduce(np.add, strong)),
-            Feature.ORDINARY: (block.centroids @ self._background.document_mean)[:, None],
-        }
-
-    def _standardize(self, similarities: Floats) -> Floats:
-        return (similarities - self._mean) / self._spread
+            Feature.BEST_Z: (best - mean) / spread,
+            Feature.MEAN_Z: (total / sizes - mean) / spread,
+            Feature.WHOLE: total / block.sum_lengths[document],
+            Feature.FIRST_Z: (cosines[firsts] - mean) / spread,
+            Feature.TITLE: cosines[firsts] * block.titled[document],
+            Feature.LAST_Z: (cosines[firsts + sizes - 1] - mean) / spread,
+            Feature.STRONG_SENTENCES: np.log1p(np.add.reduceat(strong, firsts, dtype=np.float32)),
+            Feature.ORDINARY: (block.centroids * self._space.document_mean).sum(axis=1)[document],
+            Feature.USUAL_COSINE: mean,
+            Feature.COSINE_SPREAD: spread,
+        }, np.minimum.reduceat(places, firsts) - block.starts[document]

@@ -1,70 +1,145 @@
-"""The calibrated method: score each pair, then correct by what the whole corpus showed."""
+"""The calibrated method: judge each pair alone, then correct by what the whole corpus showed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import fields
+from dataclasses import replace
+from functools import partial
+from sqlite3 import Connection
 
-from meshdex.arrays import Ints
-from meshdex.methods.calibrated.corpus import Evidence
-from meshdex.methods.calibrated.names import CARRIED
-from meshdex.methods.calibrated.prevalence import PROBABILITIES, count_into, cuts
-from meshdex.methods.calibrated.profiles import Profiles
-from meshdex.methods.calibrated.scorer import Scoring
-from meshdex.methods.columns import Columns
+import numpy as np
+
+from meshdex.arrays import Bools, Floats, Ints, first_in_each, unit
+from meshdex.block import Block
+from meshdex.methods.calibrated.corpus import PROFILE_SIZE, Survey, Verdicts
+from meshdex.methods.calibrated.scorer import Judged, Scorer
 from meshdex.methods.targets import Pairs
+from meshdex.reindex import judging
+from meshdex.reindex.passes import calibrated_format_1, gathered
 from meshdex.reindex.work import Scored, Spill, Work
-from meshdex_client.errors import StorageError
+from meshdex.store import candidates, documents
 
-_PAIR_ARRAYS = len(fields(Pairs))
-_ENRICHED = (
-    "Much of this corpus is close to it, so it is taken to be one of the corpus's subjects and "
-    "weaker evidence counts. If it is narrower than that subject, raise the threshold."
-)
+# Besides the counted and the assigned, a descriptor keeps this many of its best candidates.
+_SPARE = 50
+# An earlier document's score is rewritten if it has moved this much, or crossed the cut.
+_WORTH_REWRITING = 0.002
+
+# From the first stage's verdicts to probabilities.
+_SecondStage = Callable[[Verdicts], Floats]
 
 
 def score(work: Work) -> Iterator[Scored]:
-    fit = work.workspace.fit
+    fit, share = work.workspace.fit, work.settings.prevalence
+    work.states = [None] * len(work.targets)
     if fit.warning:
         work.warn_all(fit.warning)
-    scoring = Scoring(fit.scorer, fit.background, work.targets)
-    survey = scoring.survey
-    for row, state in zip(survey.sums, work.states, strict=True):
-        if work.after and state is not None:
-            if len(state) != len(row):
-                raise StorageError(
-                    "A descriptor's saved sums are damaged. `reindex --all` redoes it."
-                )
-            row += state
+    if not isinstance(fit.scorer, Scorer):
+        yield from calibrated_format_1.score(work, fit.scorer, fit.background)
+        return
+    second_stage = None
+    if share is None:
+        judged = work.spill()
+        with closing(judging.judge(work)) as blocks:
+            for block in blocks:
+                judged.append(block)
+        second_stage = _surveyed(work, fit.scorer, judged)
+        scored: Iterator[tuple[Judged, Floats]] = ((b, second_stage(b.verdicts())) for b in judged)
+    else:
+        first_stage = judging.first_stage_for(work.workspace, work.targets)
 
-    with closing(Spill(work.workspace)) as scored:
-        for keys, pairs, evidence in _first_stage(work, scoring):
-            pairs, counted = scoring.second_stage(pairs, evidence), evidence.counted
-            count_into(
-                survey.probabilities, pairs.descriptor[counted], pairs.score[counted], PROBABILITIES
-            )
-            scored.append([keys, *pairs.arrays()])
-        given = work.settings.threshold
-        work.thresholds[:] = cuts(survey.probabilities) if given is None else given
-        work.states = list(survey.sums)
-        for column in scoring.enriched_shares().nonzero()[0]:
-            work.warnings[column].append(_ENRICHED)
-        for keys, *arrays in scored:
-            yield keys, Pairs(*arrays)
+        def judge_all(block: Block) -> tuple[Judged, Floats, Floats]:
+            judged, cosines = first_stage.with_cosines(block, exhaustive=True)
+            return judged, judged.pairs.score, cosines
+
+        scored = gathered.probabilities(work, judge_all, fit.background, share)
+
+    kept, floors = work.spill(), _Floors(len(work.targets))
+    for block, chances in scored:
+        work.advance(0)
+        pairs = replace(block.pairs, score=chances)
+        keep = block.counted | (pairs.score >= work.thresholds[pairs.descriptor])
+        keep[~keep] = floors.admit(pairs[~keep])
+        some = replace(block, pairs=block.pairs[keep], counted=block.counted[keep])
+        kept.append((some, pairs.score[keep]))
+        yield block.keys, pairs
+    work.store = partial(_store, work, kept, floors, second_stage)
 
 
-def _first_stage(work: Work, scoring: Scoring) -> Iterator[tuple[Ints, Pairs, Evidence]]:
-    """Yields nothing until every document has been surveyed."""
-    with closing(Spill(work.workspace)) as spill:
-        for block in work.blocks():
-            pairs, evidence = scoring.first_stage(block, exhaustive=work.exhaustive, survey=True)
-            head = (block.keys, evidence.carried.matrix, evidence.counted)
-            spill.append([*head, *pairs.arrays(), *evidence.profiles.arrays()])
-        for keys, values, counted, *rest in spill:
-            work.advance(0)
-            pairs, profiles = Pairs(*rest[:_PAIR_ARRAYS]), Profiles.from_arrays(rest[_PAIR_ARRAYS:])
-            carried = Columns(CARRIED, values)
-            yield (
-                keys,
-                pairs,
-                Evidence(pairs.document, pairs.descriptor, carried, counted, profiles),
-            )
+class _Floors:
+    """For each descriptor, the lowest of the _SPARE best scores so far."""
+
+    def __init__(self, descriptors: int) -> None:
+        self.lowest = np.zeros(descriptors)
+        self._descriptor: Ints = np.zeros(0, dtype=np.int64)
+        self._score: Floats = np.zeros(0)
+
+    def admit(self, pairs: Pairs) -> Bools:
+        admitted = pairs.score >= self.lowest[pairs.descriptor]
+        self._descriptor = np.append(self._descriptor, pairs.descriptor[admitted])
+        self._score = np.append(self._score, pairs.score[admitted])
+        if len(self._score) > 2 * _SPARE * len(self.lowest):
+            best = first_in_each(self._descriptor, -self._score, _SPARE)
+            self._descriptor, self._score = self._descriptor[best], self._score[best]
+            counts = np.bincount(self._descriptor, minlength=len(self.lowest))
+            self.lowest[counts == _SPARE] = self._score[counts.cumsum()[counts == _SPARE] - 1]
+        return admitted
+
+
+def _surveyed(work: Work, scorer: Scorer, judged: Spill[Judged]) -> _SecondStage:
+    """Also sets the cuts.
+
+    The earlier documents' part comes from their stored candidates, so it is never stale.
+    """
+    survey = Survey(len(work.targets))
+    for block in judged:
+        survey.add(block.verdicts(), len(block.keys))
+    if work.after:
+        with work.workspace.catalog.read() as db:
+            survey.documents += documents.count(db) - documents.count(db, after=work.after)
+            for column in range(len(work.targets)):
+                survey.add(_earlier(db, work, column)[1], 0)
+    work.cut_at(survey.cuts(scorer.threshold))
+    return partial(scorer.correction.probabilities, survey=survey)
+
+
+def _earlier(db: Connection, work: Work, column: int) -> tuple[list[candidates.Earlier], Verdicts]:
+    found = candidates.through_key(db, work.targets.descriptors[column].id, work.after)
+    codes = np.frombuffer(b"".join(one.profile for one in found), dtype=np.int8)
+    return found, Verdicts(
+        unit(codes.reshape(len(found), PROFILE_SIZE)),
+        np.arange(len(found)),
+        np.full(len(found), column),
+        np.array([one.logit for one in found], dtype=np.float32),
+        np.array([one.matched for one in found], dtype=bool),
+        np.array([one.counted for one in found], dtype=bool),
+    )
+
+
+def _store(
+    work: Work,
+    kept: Spill[tuple[Judged, Floats]],
+    floors: _Floors,
+    second_stage: _SecondStage | None,
+    db: Connection,
+) -> list[int]:
+    """Store the new candidates, and bring the earlier ones up to date with the corpus."""
+    lowest = np.minimum(floors.lowest, work.thresholds)
+    for block, scores in kept:
+        keep = block.counted | (scores >= lowest[block.pairs.descriptor])
+        pairs = block.pairs[keep]
+        rows = work.rows(block.keys, replace(pairs, score=scores[keep]))
+        profiles = map(np.ndarray.tobytes, block.profiles[pairs.document])
+        counted = block.counted[keep].tolist()
+        candidates.insert(db, zip(rows, pairs.score.tolist(), counted, profiles, strict=True))
+    taken = []
+    for column, descriptor in enumerate(work.targets.descriptors):
+        cut, moved = float(work.thresholds[column]), []
+        if work.after and second_stage:
+            found, verdicts = _earlier(db, work, column)
+            moved = [
+                (one.document_id, score)
+                for one, score in zip(found, second_stage(verdicts).tolist(), strict=True)
+                if abs(score - one.score) > _WORTH_REWRITING or (score >= cut) != one.assigned
+            ]
+        taken.append(candidates.rescore(db, descriptor.id, moved, cut, work.run))
+        candidates.prune(db, descriptor.id, cut, _SPARE)
+    return taken

@@ -1,0 +1,46 @@
+"""Documents as their rare words, by which they can be compared."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from meshdex.arrays import Ints
+from meshdex.methods.calibrated.background import Background
+from meshdex.text.terms import Lines
+from meshdex.text.words import word_hash
+
+_COMMON_WORD = 0.2
+_NOT_WORDS = [word_hash(""), word_hash("\n")]
+
+
+def word_profiles(lines: Lines, background: Background, buckets: int, *, repeats: bool) -> Any:
+    """Sparse, with a row of length one for each document."""
+    hashes, sentence = lines.hashed
+    hashes = np.where(np.isin(hashes, _NOT_WORDS), -1, hashes)
+    block = lines.block
+    matrix = by_rarity(
+        block.owners[sentence], hashes, background, (len(block), buckets), repeats=repeats
+    )
+    lengths = np.sqrt(matrix.power(2).sum(axis=1)) + 1e-6
+    matrix.data /= np.repeat(lengths, np.diff(matrix.indptr))
+    return matrix
+
+
+def by_rarity(
+    row: Ints,
+    hashes: Ints,
+    background: Background,
+    shape: tuple[int, int],
+    *,
+    repeats: bool = False,
+) -> Any:
+    """Each row's rare words, by rarity and perhaps `repeats`. A negative hash is passed over."""
+    rare = (hashes >= 0) & (background.rarities_of(hashes) > _COMMON_WORD)
+    both, counts = np.unique(row[rare] << 32 | hashes[rare], return_counts=True)
+    row, hashes = both >> 32, both & 0xFFFFFFFF
+    starts = np.searchsorted(row, np.arange(shape[0] + 1))
+    weights = background.rarities_of(hashes) * (1 + repeats * np.log(counts, dtype=np.float32))
+    matrix = sparse.csr_array((weights, hashes % shape[1], starts), shape)
+    matrix.sum_duplicates()
+    return matrix

@@ -1,0 +1,80 @@
+"""The calibrated method's candidates: its assignments, and the likeliest pairs under the cut."""
+
+from collections.abc import Iterable
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from meshdex.store.assignments import HEADING_AT, IN_KEYS, Row
+from meshdex.store.rows import DamagedRowError
+
+# What makes a row unusable, besides what would make an assignment so.
+DAMAGED = """typeof(logit) != 'real' OR counted NOT IN (0, 1)
+             OR typeof(profile) != 'blob' OR length(profile) != 256"""
+
+
+class Earlier(NamedTuple):
+    document_id: str
+    score: float
+    logit: float
+    matched: bool
+    counted: bool
+    assigned: bool
+    profile: bytes
+
+
+def through_key(db: Connection, descriptor_id: str, through: int) -> list[Earlier]:
+    """A descriptor's, among the documents that haven't changed since that key."""
+    assigned = """EXISTS (SELECT 1 FROM assignments WHERE descriptor_id = candidates.descriptor_id
+                          AND document_id = candidates.document_id)"""
+    rows = db.execute(
+        f"""SELECT document_id, score, logit, term != '', counted, {assigned}, profile,
+                   typeof(score) != 'real' OR {DAMAGED}
+            FROM candidates WHERE descriptor_id = ? AND {IN_KEYS}""",
+        [descriptor_id, 0, through],
+    ).fetchall()
+    if any(row[-1] for row in rows):
+        raise DamagedRowError(f"the candidates of {descriptor_id}")
+    return [Earlier(*row[:-1]) for row in rows]
+
+
+def clear(db: Connection, descriptor_id: str, after: int, through: int) -> None:
+    query = f"DELETE FROM candidates WHERE descriptor_id = ? AND {IN_KEYS}"
+    db.execute(query, (descriptor_id, after + 1, through))
+
+
+def insert(db: Connection, rows: Iterable[tuple[Row, float, bool, bytes]]) -> None:
+    """Each comes with its logit, whether it is counted, and its document's profile."""
+    db.executemany(
+        f"""REPLACE INTO candidates SELECT ?1, id, ?2, ?3, ?4, {HEADING_AT}, ?7, ?8, ?9
+            FROM documents WHERE key = ?6""",
+        ((*row, *rest) for row, *rest in rows),
+    )
+
+
+def prune(db: Connection, descriptor_id: str, cut: float, spare: int) -> None:
+    """Of those that are neither counted nor assigned, keep the `spare` best."""
+    db.execute(
+        """DELETE FROM candidates WHERE descriptor_id = ?1 AND document_id IN (
+               SELECT document_id FROM candidates
+               WHERE descriptor_id = ?1 AND NOT counted AND score < ?2
+               ORDER BY score DESC LIMIT -1 OFFSET ?3)""",
+        (descriptor_id, cut, spare),
+    )
+
+
+def rescore(
+    db: Connection, descriptor_id: str, scores: Iterable[tuple[str, float]], cut: float, run: int
+) -> int:
+    """Give documents new scores, and assign those that now pass. Returns how many no longer do."""
+    rows = [(descriptor_id, document_id, score) for document_id, score in scores]
+    pair = "descriptor_id = ?1 AND document_id = ?2"
+    for table in ("candidates", "assignments"):
+        db.executemany(f"UPDATE {table} SET score = ?3 WHERE {pair}", rows)
+    db.executemany(
+        f"""INSERT OR IGNORE INTO assignments
+            SELECT descriptor_id, document_id, score, sentence, term, heading, 'calibrated', ?3
+            FROM candidates WHERE {pair}""",
+        ((*row[:2], run) for row in rows if row[2] >= cut),
+    )
+    fallen = [row[:2] for row in rows if row[2] < cut]
+    return max(db.executemany(f"DELETE FROM assignments WHERE {pair}", fallen).rowcount, 0)

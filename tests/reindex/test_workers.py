@@ -1,0 +1,66 @@
+"""A large re-index, whose first stage other processes share."""
+
+from dataclasses import replace
+
+import psutil
+import pytest
+
+from meshdex import Index, read_documents
+from meshdex.children import Child
+from meshdex.reindex import judging
+from tests.support import CORPUS, DESCRIPTORS
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def index(tmp_path, monkeypatch):
+    with Index(tmp_path / "index", encoder="mesh-static") as index:
+        index.ingest(replace(d, id=str(n)) for n, d in enumerate([*read_documents(CORPUS)] * 40))
+        index.reindex(DESCRIPTORS)
+        monkeypatch.setattr(judging, "spare_cores", lambda: 1)
+        monkeypatch.setattr(judging, "_DOCUMENTS_PER_PROCESS", 100)
+        yield index
+
+
+def contents(index):
+    return [replace(a, run=0, score=round(a.score, 4)) for a in index.assignments()]
+
+
+def running():
+    children = psutil.Process().children()
+    return [c for c in children if c.status() != "zombie" and judging.__name__ in c.cmdline()]
+
+
+@pytest.mark.parametrize("dies_at", [None, 3])
+def test_the_result_is_that_of_one_process(index, monkeypatch, caplog, dies_at):
+    alone, questions = contents(index), []
+    ask, start = Child.ask, judging._Helpers.start
+
+    def counted(child, question):
+        questions.append(question)
+        if len(questions) == dies_at:
+            running()[0].kill()
+        return ask(child, question)
+
+    def start_and_wait(helpers, count):
+        start(helpers, count)
+        helpers._running[0][1].join()
+
+    monkeypatch.setattr(Child, "ask", counted)
+    monkeypatch.setattr(judging._Helpers, "start", start_and_wait)
+    index.reindex(everything=True)
+    assert len(questions) == (dies_at or 5)
+    assert ("A worker process failed" in caplog.text) == bool(dies_at)
+    assert contents(index) == alone != []
+    assert running() == []
+
+
+def test_stopping_ends_the_workers(index, caplog):
+    def stop(done, total):
+        assert len(running()) == 1
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        index.reindex(everything=True, progress=stop)
+    assert (running(), caplog.text, index.info().pending) == ([], "", 6)
