@@ -12,6 +12,7 @@ from meshdex.cli.console import counted, progress, say
 from meshdex.cli.inputs import Inputs
 from meshdex.cli.opening import Access, Target
 from meshdex.cli.output import Output
+from meshdex.cores import collect_garbage_seldom
 from meshdex.methods.registry import ASSIGNING, WEAK_LABELLING, help_for
 from meshdex_client.errors import StorageError
 from meshdex_client.records import Descriptor
@@ -92,6 +93,7 @@ def reindex(
     whole corpus, and those already followed, over the documents ingested since. A descriptor keeps
     its method and options from one re-index to the next, until others are given.
     """
+    collect_garbage_seldom()
     out = Output(output, format, reads=[descriptors, gold], also_writes=[report])
     inputs = Inputs(strict=strict)
     wanted = None

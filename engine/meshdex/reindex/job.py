@@ -129,7 +129,7 @@ def _store(
     before = [assignments.count_of(db, descriptor_id) for descriptor_id in one.ids]
     corpus_size = documents.count(db) if work.settings.method == "calibrated" else None
     for followed, state in zip(one.followed, work.states, strict=True):
-        candidates.clear(db, followed.descriptor_id, work.after, work.through)
+        candidates.clear(db, followed.descriptor_id, work.after)
         following.record_survey(db, followed.descriptor_id, corpus_size)
         settings = asdict(work.settings)
         following.advance(

@@ -52,8 +52,8 @@ def interrupted_runs(db: Connection, before: int) -> tuple[int, ...]:
 
 def clear_earlier(db: Connection, descriptor_id: str, after: int, through: int, run: int) -> int:
     """Remove what other runs gave the documents in a range of keys. Returns how many."""
-    query = f"DELETE FROM assignments WHERE descriptor_id = ? AND {IN_KEYS} AND run != ?"
-    return db.execute(query, (descriptor_id, after + 1, through, run)).rowcount
+    query = f"DELETE FROM assignments WHERE descriptor_id = ? AND run != ? AND {IN_KEYS}"
+    return db.execute(query, (descriptor_id, run, after + 1, through)).rowcount
 
 
 def insert(db: Connection, rows: Iterable[Row], method: str, run: int) -> None:

@@ -5,6 +5,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from meshdex.store.assignments import HEADING_AT, IN_KEYS, Row
+from meshdex.store.documents import LAST_KEY
 from meshdex.store.rows import DamagedRowError
 
 # What makes a row unusable, besides what would make an assignment so.
@@ -37,9 +38,13 @@ def through_key(db: Connection, descriptor_id: str, through: int) -> list[Earlie
     return [Earlier(*row[:-1]) for row in rows]
 
 
-def clear(db: Connection, descriptor_id: str, after: int, through: int) -> None:
-    query = f"DELETE FROM candidates WHERE descriptor_id = ? AND {IN_KEYS}"
-    db.execute(query, (descriptor_id, after + 1, through))
+def clear(db: Connection, descriptor_id: str, after: int) -> None:
+    """Those of the documents past a key."""
+    query = "DELETE FROM candidates WHERE descriptor_id = ?"
+    if after:
+        db.execute(f"{query} AND {IN_KEYS}", (descriptor_id, after + 1, LAST_KEY))
+    else:
+        db.execute(query, [descriptor_id])
 
 
 def insert(db: Connection, rows: Iterable[tuple[Row, float, bool, bytes]]) -> None:

@@ -4,6 +4,7 @@ import json
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from sqlite3 import Connection
 from typing import Any
 
@@ -229,7 +230,10 @@ def decode_document(row: Sequence[Any]) -> Document:
 
 def decode_spans(text: str, document: Document) -> list[Span]:
     try:
-        spans = list(map(Span._make, json.loads(text)))
+        # This is much of the time that a re-index takes, and `Span._make` is slower.
+        spans: list[Any] = list(map(tuple.__new__, repeat(Span), json.loads(text)))
+        if set(map(len, spans)) != {len(Span._fields)}:
+            raise ValueError
         if not 0 <= spans[0].start <= spans[-1].end <= len(document.title + document.abstract) + 1:
             raise ValueError
     except UNDECODABLE as error:

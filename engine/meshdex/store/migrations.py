@@ -97,7 +97,7 @@ MIGRATIONS = (
                 """(descriptor_id TEXT NOT NULL, document_id TEXT NOT NULL, score REAL NOT NULL,
                     sentence INTEGER NOT NULL, term TEXT NOT NULL, heading TEXT NOT NULL,
                     logit REAL NOT NULL, counted INTEGER NOT NULL, profile BLOB NOT NULL,
-                    PRIMARY KEY (descriptor_id, document_id)) WITHOUT ROWID""",
+                    PRIMARY KEY (descriptor_id, document_id))""",
             ),
             # Which edition of the method last scored a descriptor, and among how many documents.
             (

@@ -176,9 +176,11 @@ class MentionFeatures:
         if not (extensions := self._extensions_of(found.term)):
             return False
         before, after = beside = _beside(text, found)
+        if extensions.keys().isdisjoint(keys := ((before, ""), ("", after), beside)):
+            return False
         return any(
             text.endswith(opening, 0, found.start) and text.startswith(closing, found.end)
-            for key in ((before, ""), ("", after), beside)
+            for key in keys
             for opening, closing in extensions.get(key, ())
         )
 

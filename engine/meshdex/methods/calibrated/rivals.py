@@ -14,7 +14,8 @@ from meshdex.methods.calibrated.static import static_encoder
 from meshdex.vocabulary.relatives import Relatives
 from meshdex_client.records import Descriptor
 
-_PAIRS_AT_ONCE = 512
+# So that their vectors stay in the processor's cache.
+_PAIRS_AT_ONCE = 32
 # A descriptor's vectors: its own, its scope note's, its context's, and its nearest relatives'.
 _OWN, _NOTE, _CONTEXT = range(3)
 _KINDS = (
