@@ -103,7 +103,7 @@ class Gathered:
                 for count, total, own in zip(*lesson, (expit(logits), expit(-logits)), strict=True)
             )
             logits = alone + _RESEMBLANCE * (like_them - like_the_rest) + shifts
-        return logits
+        return np.asarray(logits)
 
 
 def _histograms(blocks: Iterable[Floats]) -> Floats:
