@@ -49,6 +49,11 @@ def assert_holds_what_was_released(index):
 
 def assert_scores_as(pinned, index):
     """The index holds every vector that these need, so they don't depend on the processor."""
+    # That release kept the candidates out of the headings that it suggests for ranking, which made
+    # each depend on the others. Only the arithmetic is pinned, so they are kept out here too.
+    candidates = {descriptor.id for descriptor in list(vocabulary())[:15]}
+    proposer = index._proposer
+    proposer._as_fitted = lambda fit, blocks: proposer._with_headings(blocks, candidates)
     for way, found in scores(index).items():
         expected = pinned[way]
         if way == "reindex, few descriptors":

@@ -86,7 +86,9 @@ class HeadingModel:
         """A row per document, and a column per heading."""
         used, narrow = _narrowed(self.tokens.tfidf(block))
         hidden = np.maximum(narrow @ self.inputs[used] + self.input_biases, 0)
-        return np.asarray(hidden @ self.outputs[:].T + self.output_biases)
+        # In double precision, so that the result doesn't depend on the batch or on the threads.
+        logits = hidden.astype(float) @ self.outputs[:].T + self.output_biases
+        return np.asarray(logits, dtype=np.float32)
 
 
 def train(entries: Sequence[Entry], carried: Any, tick: Callable[[], None]) -> HeadingModel:
