@@ -35,6 +35,17 @@ def first_in_each(group: Ints, order: Floats, most: int) -> Ints:
     return rows[place_in_group < most]
 
 
+def used_columns(matrix: Any) -> tuple[Ints, Any]:
+    """The columns of a CSR matrix that are in use, and the matrix of those alone."""
+    is_used = np.zeros(matrix.shape[1], dtype=bool)
+    is_used[matrix.indices] = True
+    used, columns = (
+        np.flatnonzero(is_used),
+        (np.cumsum(is_used, dtype=np.int32) - 1)[matrix.indices],
+    )
+    return used, type(matrix)((matrix.data, columns, matrix.indptr), (matrix.shape[0], len(used)))
+
+
 def sample(keys: Ints, size: int) -> Ints:
     """At most `size` of them, the same ones each time."""
     return keys if len(keys) <= size else np.random.default_rng(0).choice(keys, size, replace=False)

@@ -134,7 +134,7 @@ class Suggester:
             alive = documents.existing_keys(db, keys)
             entries = documents.by_keys(db, alive - self._remembered.keys())
         for entry in entries:
-            neighbour = Neighbour(self.headings_of(entry), frozenset(self.features.mentions(entry)))
+            neighbour = Neighbour(self.headings_of(entry), self.features.matched(entry))
             self._remembered[entry.key] = (_marks(entry), neighbour)
         return {key: self._remembered[key] for key in alive}
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from meshdex.arrays import Floats, unit
+from meshdex.arrays import Floats, unit, used_columns
 from meshdex.encoding.static.model_folder import read_model
 from meshdex.encoding.static.tokens import TokenCounter, distinct
 
@@ -27,14 +27,9 @@ class StaticEncoder:
         self.fingerprint: Floats = unit(np.frombuffer(noise, dtype=np.int8))
 
     def encode(self, texts: Sequence[str]) -> Floats:
-        counts = distinct(self._counter.count(texts))
         # Only the rows in use become floats, which keeps the table at a byte a number in memory.
-        used = np.zeros(len(self._codes), dtype=bool)
-        used[counts.indices] = True
-        rows = self._codes[used] * self._scales[used, None]
-        columns = (np.cumsum(used, dtype=np.int32) - 1)[counts.indices]
-        narrow = type(counts)((counts.data, columns, counts.indptr), (len(texts), len(rows)))
-        return unit(narrow @ rows)
+        used, counts = used_columns(distinct(self._counter.count(texts)))
+        return unit(counts @ (self._codes[used] * self._scales[used, None]))
 
     def submit(self, texts: Sequence[str]) -> Callable[[], Floats]:
         vectors = self.encode(texts)

@@ -58,7 +58,6 @@ class Examples:
     are not candidates are only sampled, and `weights` makes up for that.
     """
 
-    view: str
     profiles: Floats
     article: Ints
     heading: Ints
@@ -118,7 +117,7 @@ class TrainingSet:
             article, heading, matrix, *rest = map(
                 np.concatenate, list(zip(*parts, strict=True))[1:]
             )
-            yield Examples(view, profiles, article, heading, Columns(names, matrix), *rest)
+            yield Examples(profiles, article, heading, Columns(names, matrix), *rest)
 
     def _pairs(
         self, view: str, columns: Ints, describe: Describe, profiles: Floats

@@ -81,25 +81,16 @@ class _Tallies(NamedTuple):
 
 
 class Survey:
-    """`sums` has a row per descriptor. The other attributes are views of its columns."""
+    """Sums over the corpus, with a row per descriptor."""
 
     def __init__(self, own_headings: Ints, dimensions: int) -> None:
         """`own_headings` is each descriptor's own bucket, which is never evidence for it."""
         self._own_headings = own_headings
-        widths = {
-            "documents": 1,
-            "far": 1,
-            "tallies": len(_Tallies._fields) - 1 + len(_Z_STEPS),
-            "meanings": dimensions,
-            "words": WORD_BUCKETS,
-            "headings": HEADING_BUCKETS,
-        }
-        self.sums = np.zeros((len(own_headings), sum(widths.values())))
-        views = np.split(self.sums, np.cumsum(list(widths.values()))[:-1], axis=1)
-        parts = dict(zip(widths, views, strict=True))
-        self.documents, self.far = parts["documents"][:, 0], parts["far"][:, 0]
-        self._tallies = parts["tallies"]
-        self._profile_sums = {kind: parts[kind] for kind in _PROFILES}
+        descriptors = len(own_headings)
+        self.documents, self.far = np.zeros((2, descriptors))
+        self._tallies = np.zeros((descriptors, len(_Tallies._fields) - 1 + len(_Z_STEPS)))
+        widths = {"meanings": dimensions, "words": WORD_BUCKETS, "headings": HEADING_BUCKETS}
+        self._profile_sums = {kind: np.zeros((descriptors, widths[kind])) for kind in _PROFILES}
         # For each kind of profile, its sums turned for multiplying, and their squared lengths.
         self._centres: dict[str, tuple[Floats, Floats]] = {}
 
@@ -111,7 +102,7 @@ class Survey:
         self.far += far
         for total, values in zip(self._tallies.T, own.T, strict=True):
             total += np.bincount(descriptor, values, len(total))
-        shape = (len(self.sums), len(evidence.profiles))
+        shape = (len(self.far), len(evidence.profiles))
         cells = (descriptor, evidence.document[counted])
         weights = sparse.csr_array((_Tallies.named(own).support, cells), shape)
         for kind, centre in self._profile_sums.items():
@@ -121,7 +112,7 @@ class Survey:
                 centre[more.row, more.col] += more.data
             else:
                 centre += weights @ profile
-        self._profile_sums["headings"][np.arange(len(self.sums)), self._own_headings] = 0
+        self._profile_sums["headings"][np.arange(len(self.far)), self._own_headings] = 0
         self._centres = {}
 
     def features(self, evidence: Evidence) -> Columns:

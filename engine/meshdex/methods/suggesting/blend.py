@@ -52,8 +52,8 @@ def matrix_of(features: Features, names: Sequence[str]) -> Floats:
 def sources(features: Features, row: int) -> tuple[Source, ...]:
     """Those that speak for one candidate, strongest first. There is always at least one."""
 
-    def value(name: Feature, default: float = 0.0) -> float:
-        return float(features[name][row]) if name in features else default
+    def value(name: Feature) -> float:
+        return float(features[name][row]) if name in features else 0.0
 
     precision = expit(value(Feature.USUAL_PRECISION))
     is_stressed = value(Feature.STRESSED) > 0

@@ -59,6 +59,11 @@ class SuggestionFeatures:
         self._kinds = np.array([[c in own for c in CATEGORIES] for own in categories], dtype=bool)
         self._placed: tuple[Experience, Placed] | None = None
 
+    def matched(self, entry: Entry) -> frozenset[int]:
+        """The descriptors of `mentions`, without the work of telling which are nested."""
+        found = self._matcher.find(self._matcher.lines(Block([entry])))
+        return frozenset(occurrence.term.owner for occurrence in found)
+
     def mentions(self, entry: Entry) -> dict[int, Mention]:
         return find_mentions(self._matcher, entry)
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit, logit
 
-from meshdex.arrays import Floats, Ints, batched
+from meshdex.arrays import Floats, Ints, batched, used_columns
 from meshdex.block import Block, Entry
 from meshdex.methods.adam import Adam
 from meshdex.text.terms import Lines
@@ -84,7 +84,7 @@ class HeadingModel:
 
     def logits(self, block: Block) -> Floats:
         """A row per document, and a column per heading."""
-        used, narrow = _narrowed(self.tokens.tfidf(block))
+        used, narrow = used_columns(self.tokens.tfidf(block))
         hidden = np.maximum(narrow @ self.inputs[used] + self.input_biases, 0)
         # In double precision, so that the result doesn't depend on the batch or on the threads.
         logits = hidden.astype(float) @ self.outputs[:].T + self.output_biases
@@ -108,7 +108,7 @@ def train(entries: Sequence[Entry], carried: Any, tick: Callable[[], None]) -> H
         batch = features[rows]
         batch.data *= _dropout(random, batch.data.shape, _TOKENS_DROPPED)
         batch.eliminate_zeros()
-        used, batch = _narrowed(batch)
+        used, batch = used_columns(batch)
         hidden = batch @ inputs[used] + input_biases
         passed = (hidden > 0) * _dropout(random, hidden.shape, _UNITS_DROPPED)
         hidden *= passed
@@ -126,13 +126,6 @@ def train(entries: Sequence[Entry], carried: Any, tick: Callable[[], None]) -> H
 
 def _dropout(random: np.random.Generator, shape: tuple[int, ...], share: float) -> Floats:
     return (random.random(shape, np.float32) >= share) / np.float32(1 - share)
-
-
-def _narrowed(matrix: Any) -> tuple[Ints, Any]:
-    """The columns that are in use, and the matrix of those alone."""
-    used, columns = np.unique(matrix.indices, return_inverse=True)
-    shape = (matrix.shape[0], len(used))
-    return used, sparse.csr_array((matrix.data, columns, matrix.indptr), shape)
 
 
 def _tokens(block: Block, last_year: int) -> tuple[Ints, Ints, Floats]:
