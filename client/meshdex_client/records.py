@@ -21,7 +21,8 @@ class Document:
     @property
     def text(self) -> str:
         """The title and the abstract, on separate lines. Sentence offsets refer to this."""
-        return "\n".join(part for part in (self.title, self.abstract) if part)
+        title, abstract = self.title, self.abstract
+        return f"{title}\n{abstract}" if title and abstract else title or abstract
 
 
 @dataclass(frozen=True, slots=True)

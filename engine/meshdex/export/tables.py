@@ -69,10 +69,11 @@ def _cell(value: Any) -> str:
 
 
 def _spreadsheet_cell(value: Any, column: str = "") -> str:
+    if isinstance(value, int | float):
+        return _cell(value)
     # A row stays on one line, except where line breaks mark an abstract's sections.
     cell = value if column == "abstract" else _cell(value)
-    is_text = not isinstance(value, int | float)
-    return f"'{cell}" if is_text and cell.lstrip("'").startswith(_FORMULA_STARTS) else cell
+    return f"'{cell}" if cell.lstrip("'").startswith(_FORMULA_STARTS) else cell
 
 
 def _write_table(rows: Iterable[Row], columns: Sequence[str], stream: TextIO) -> None:

@@ -65,15 +65,16 @@ class Work:
         self.thresholds[:] = default if given is None else given
 
     def rows(self, keys: Ints, pairs: Pairs) -> Iterator[Row]:
-        for pair in pairs.rows():
-            yield Row(
-                descriptor_id=self.targets.descriptors[pair.descriptor].id,
-                score=pair.score,
-                sentence=pair.sentence,
-                term=self.targets.term(pair.term),
-                heading=pair.heading,
-                document_key=int(keys[pair.document]),
-            )
+        descriptors = self.targets.descriptors
+        return map(
+            Row,
+            [descriptors[column].id for column in pairs.descriptor.tolist()],
+            pairs.score.tolist(),
+            pairs.sentence.tolist(),
+            map(self.targets.term, pairs.term.tolist()),
+            pairs.heading.tolist(),
+            keys[pairs.document].tolist(),
+        )
 
     def blocks(self) -> Iterator[Block]:
         for block in documents.scan(self.workspace.catalog, after=self.after, through=self.through):

@@ -1,10 +1,11 @@
 """The catalog's assignments, and the runs that made them."""
 
-import json
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from sqlite3 import Connection
 from typing import Any, NamedTuple
+
+from msgspec.json import Decoder
 
 from meshdex.block import Span, evidence
 from meshdex.store import descriptors
@@ -14,10 +15,14 @@ from meshdex_client.records import Document
 from meshdex_client.results import Assignment
 
 _PAGE = 1000
+_decode_span = Decoder(Span).decode
 
 IN_KEYS = "(SELECT key FROM documents WHERE id = document_id) BETWEEN ? AND ?"
-# The label that a Row's `heading` points to, when the Row is the first parameters.
-HEADING_AT = "CASE WHEN ?5 < 0 THEN '' ELSE json_extract(labels, '$[' || ?5 || ']') END"
+# The first columns of `assignments` and `candidates`, from a Row as the first parameters. The id
+# is NULL if the document has gone. INSERT ... SELECT would journal each row, at thrice the time.
+ROW_VALUES = """?1, (SELECT id FROM documents WHERE key = ?6), ?2, ?3, ?4,
+    CASE WHEN ?5 < 0 THEN ''
+         ELSE (SELECT json_extract(labels, '$[' || ?5 || ']') FROM documents WHERE key = ?6) END"""
 
 
 class Row(NamedTuple):
@@ -59,8 +64,9 @@ def clear_earlier(db: Connection, descriptor_id: str, after: int, through: int, 
 def insert(db: Connection, rows: Iterable[Row], method: str, run: int) -> None:
     """Rows of a document that has been replaced or deleted since it was scored are dropped."""
     db.executemany(
-        f"""REPLACE INTO assignments SELECT ?1, id, ?2, ?3, ?4, {HEADING_AT}, ?7, ?8
-            FROM documents WHERE key = ?6""",
+        f"""INSERT OR IGNORE INTO assignments VALUES ({ROW_VALUES}, ?7, ?8) ON CONFLICT DO UPDATE
+            SET (score, sentence, term, heading, method, run)
+                = (?2, ?3, ?4, excluded.heading, ?7, ?8)""",
         ((*row, method, run) for row in rows),
     )
 
@@ -117,7 +123,7 @@ def _assignment(row: tuple[Any, ...], heading_names: dict[str, str]) -> Assignme
     descriptor_id, document_id, name, score, term, heading, method, run, *rest = row
     release, retired, title, abstract, year, span = rest
     with decoding(f"the assignment of {descriptor_id} to the document {document_id!r}"):
-        shown = evidence(Document(document_id, title, abstract, year=year), Span(*json.loads(span)))
+        shown = evidence(Document(document_id, title, abstract, year=year), _decode_span(span))
     return Assignment(
         descriptor_id=descriptor_id,
         descriptor=name,

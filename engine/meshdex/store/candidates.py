@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from meshdex.store.assignments import HEADING_AT, IN_KEYS, Row
+from meshdex.store.assignments import IN_KEYS, ROW_VALUES, Row
 from meshdex.store.documents import LAST_KEY
 from meshdex.store.rows import DamagedRowError
 
@@ -47,12 +47,11 @@ def clear(db: Connection, descriptor_id: str, after: int) -> None:
         db.execute(query, [descriptor_id])
 
 
-def insert(db: Connection, rows: Iterable[tuple[Row, float, bool, bytes]]) -> None:
-    """Each comes with its logit, whether it is counted, and its document's profile."""
+def insert(db: Connection, rows: Iterable[tuple[Row, tuple[float, bool, bytes]]]) -> None:
+    """After `clear`. Each has its logit, whether it is counted, and its document's profile."""
     db.executemany(
-        f"""REPLACE INTO candidates SELECT ?1, id, ?2, ?3, ?4, {HEADING_AT}, ?7, ?8, ?9
-            FROM documents WHERE key = ?6""",
-        ((*row, *rest) for row, *rest in rows),
+        f"INSERT OR IGNORE INTO candidates VALUES ({ROW_VALUES}, ?7, ?8, ?9)",
+        (row + rest for row, rest in rows),
     )
 
 

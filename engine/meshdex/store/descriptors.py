@@ -6,6 +6,8 @@ from dataclasses import dataclass, fields, replace
 from sqlite3 import Connection
 from typing import Any
 
+from msgspec.json import Decoder
+
 from meshdex.store.catalog import Catalog
 from meshdex.store.rows import UNDECODABLE, DamagedRowError, among, decoding, get_meta, set_meta
 from meshdex.vocabulary.names import looks_like_id, name_key
@@ -17,6 +19,7 @@ from meshdex_client.results import Change, VocabularyDiff
 # The ranks of the names table.
 _ID, _RELEASED_NAME, _OTHER_NAME, _FORMER_NAME, _ENTRY_TERM = range(5)
 _FIELDS = [field.name for field in fields(Descriptor)]
+_decode_descriptor, _decode_names = Decoder(Descriptor).decode, Decoder(tuple[str, ...]).decode
 
 
 @dataclass(frozen=True)
@@ -181,7 +184,7 @@ def decode_changes(text: str) -> tuple[Change, ...]:
 def decode_stored(row: Sequence[Any]) -> Stored:
     descriptor_id, released, own, retired, former = row
     try:
-        names = tuple(json.loads(former))
+        names = _decode_names(former)
         stored = Stored(_from_json(released), _from_json(own), bool(retired), names)
         if not (stored.released or stored.own):
             raise ValueError
@@ -221,10 +224,4 @@ def _to_json(descriptor: Descriptor | None) -> str | None:
 
 
 def _from_json(text: str | None) -> Descriptor | None:
-    if text is None:
-        return None
-    values: dict[str, Any] = {
-        name: tuple(value) if isinstance(value, list) else value
-        for name, value in json.loads(text).items()
-    }
-    return Descriptor(**values)
+    return None if text is None else _decode_descriptor(text)

@@ -4,11 +4,11 @@ import json
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import repeat
 from sqlite3 import Connection
 from typing import Any
 
 import numpy as np
+from msgspec.json import Decoder
 
 from meshdex.arrays import Floats, batched
 from meshdex.block import Block, Entry, Span, sentence_texts, to_codes
@@ -25,7 +25,10 @@ BLOCK_DOCUMENTS = 256
 LAST_KEY = 2**62
 
 _compact_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+# Decoding is much of the time that a re-index takes. These also check the types.
+_decode_terms, _decode_spans = Decoder(tuple[str, ...]).decode, Decoder(list[Span]).decode
 _DOCUMENT = "id, title, abstract, keywords, year, labels"
+_YEARS = (int, type(None))
 
 
 @dataclass(frozen=True)
@@ -125,7 +128,7 @@ def key_before_labelled(db: Connection, latest: int, after: int) -> int:
 
 def scan(catalog: Catalog, *, after: int = 0, through: int = LAST_KEY) -> Iterator[Block]:
     """The documents in a range of keys. Each block is a snapshot of its own."""
-    while True:
+    while after < through:
         with catalog.read() as db:
             condition = "key > ? AND key <= ? ORDER BY key LIMIT ?"
             entries = _select(db, condition, [after, through, BLOCK_DOCUMENTS])
@@ -136,12 +139,10 @@ def scan(catalog: Catalog, *, after: int = 0, through: int = LAST_KEY) -> Iterat
 
 
 def block_ends(db: Connection, after: int, through: int) -> list[int]:
-    """The keys that divide a range of them into blocks. The last is `through`."""
-    query = "SELECT key FROM documents WHERE key > ? AND key < ? ORDER BY key LIMIT 1 OFFSET ?"
-    ends = []
-    while row := db.execute(query, [after, through, BLOCK_DOCUMENTS - 1]).fetchone():
-        ends.append(after := row[0])
-    return [*ends, through]
+    """The keys that divide a range of them into parts of about a block. The last is `through`."""
+    # Keys have gaps, so some parts are smaller and some larger. Finding even ones means a scan.
+    step = BLOCK_DOCUMENTS * max((through - after) // max(count(db, after=after), 1), 1)
+    return [*range(after + step, through, step), through]
 
 
 def last_key(db: Connection) -> int:
@@ -218,22 +219,17 @@ def heading_rows(labels: Iterable[str], key: int | None) -> set[tuple[str, int |
 def decode_document(row: Sequence[Any]) -> Document:
     document_id, title, abstract, keywords, year, labels = row
     try:
-        keywords, labels = json.loads(f"[{keywords},{labels}]")
-        # Joining fails for anything but text.
-        "".join([document_id, title, abstract, *(keywords + labels)])
-        if not isinstance(year, int | None):
+        keywords, labels = _decode_terms(keywords), _decode_terms(labels)
+        if not (type(document_id) is type(title) is type(abstract) is str and type(year) in _YEARS):
             raise TypeError
     except UNDECODABLE as error:
         raise DamagedRowError(f"the document {document_id!r}") from error
-    return Document(document_id, title, abstract, tuple(keywords), year, tuple(labels))
+    return Document(document_id, title, abstract, keywords, year, labels)
 
 
 def decode_spans(text: str, document: Document) -> list[Span]:
     try:
-        # This is much of the time that a re-index takes, and `Span._make` is slower.
-        spans: list[Any] = list(map(tuple.__new__, repeat(Span), json.loads(text)))
-        if set(map(len, spans)) != {len(Span._fields)}:
-            raise ValueError
+        spans = _decode_spans(text)
         if not 0 <= spans[0].start <= spans[-1].end <= len(document.title + document.abstract) + 1:
             raise ValueError
     except UNDECODABLE as error:

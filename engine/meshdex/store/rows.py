@@ -6,10 +6,12 @@ from contextlib import contextmanager
 from sqlite3 import Connection
 from typing import Any
 
+from msgspec import DecodeError
+
 from meshdex_client.errors import StorageError
 
 # What Python raises when a row does not hold what was written to it.
-UNDECODABLE = (ValueError, TypeError, LookupError, AttributeError)
+UNDECODABLE = (ValueError, TypeError, LookupError, AttributeError, DecodeError)
 
 
 class DamagedRowError(StorageError):

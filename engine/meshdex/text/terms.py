@@ -16,6 +16,7 @@ from meshdex.text.words import exact_words, loose_words, word_hash
 from meshdex_client.records import Descriptor
 
 _LONGEST_ACRONYM = 5
+_FEW_PHRASES = 5_000
 _HYPHEN = re.compile(r"(?<=[^\W\d_])-(?=[^\W\d_])")
 _PIECE = re.compile(r"[^\W_]+(?:['’]s\b)?[,;:]?")
 
@@ -79,13 +80,14 @@ class Lines:
         self.starts: Ints = np.cumsum([0] + [len(line) + 3 for line in reduced])
 
     def sentence(self, number: int) -> str:
-        document = self.block.owners[number]
-        sentences: list[str] = self.block.entries[document].sentences
-        return sentences[number - int(self.block.starts[document])]
+        document = self.block.owners.item(number)
+        entry = self.block.entries[document]
+        start, end, _ = entry.spans[number - self.block.starts.item(document)]
+        return str(entry.document.text[start:end])
 
     def line(self, number: int) -> str:
         """A sentence's words, with a space at each end."""
-        return self.text[self.starts[number] : self.starts[number + 1]]
+        return self.text[self.starts.item(number) : self.starts.item(number + 1)]
 
     @cached_property
     def hashed(self) -> tuple[Ints, Ints]:
@@ -130,10 +132,9 @@ class TermMatcher:
                 for phrase in sorted(set(map(words, _spellings(text))) - {"", ","}):
                     by_phrase.setdefault(phrase, []).append(term)
         self._terms_by_phrase = list(by_phrase.values())
-        # The default automaton is a little faster, but takes gigabytes for all of MeSH.
-        self._automaton = AhoCorasick(
-            [f" {phrase} " for phrase in by_phrase], implementation=Implementation.ContiguousNFA
-        )
+        # A DFA is faster, but takes gigabytes for all of MeSH.
+        kind = Implementation.DFA if len(by_phrase) < _FEW_PHRASES else Implementation.ContiguousNFA
+        self._automaton = AhoCorasick([f" {phrase} " for phrase in by_phrase], implementation=kind)
 
     def lines(self, block: Block) -> Lines:
         return Lines(block, loose=self._loose)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, chain
 
 import numpy as np
 
@@ -75,10 +75,10 @@ class HeadingFeatures:
     def rows(self, block: Block) -> Ints:
         """For each document, its labels' rows, padded with zeros."""
         labels = [entry.document.labels[:_MOST_LABELS] for entry in block.entries]
-        self._learn(sorted({label for own in labels for label in own} - self._row_of.keys()))
-        rows = np.zeros((len(block), max(2, *map(len, labels))), dtype=np.int64)
-        for document, own in enumerate(labels):
-            rows[document, : len(own)] = [self._row_of[label] for label in own]
+        every, sizes = list(chain.from_iterable(labels)), np.array(list(map(len, labels)))
+        self._learn(sorted(set(every).difference(self._row_of)))
+        rows = np.zeros((len(block), max(2, sizes.max())), dtype=np.int64)
+        rows[np.arange(rows.shape[1]) < sizes[:, None]] = list(map(self._row_of.__getitem__, every))
         return rows
 
     def words(self, block: Block) -> list[set[str]]:

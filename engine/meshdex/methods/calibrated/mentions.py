@@ -129,8 +129,7 @@ class MentionFeatures:
         """The occurrence to show, and the features. `first` is the document's first sentence."""
         entry = lines.block.entries[document]
         exact = next(
-            (o for o in found if occurs_exactly(o.term.text, entry.sentences[o.sentence - first])),
-            None,
+            (o for o in found if occurs_exactly(o.term.text, lines.sentence(o.sentence))), None
         )
         shown = exact or found[0]
         positions = sorted({o.sentence - first for o in found})
@@ -161,10 +160,7 @@ class MentionFeatures:
             Feature.IN_SEARCH_STRATEGY: all(map(_SEARCH_STRATEGY.search, sentences)),
             Feature.IN_AIM: any(map(_AIM.search, sentences)),
             Feature.MENTION_SHARE: len(positions) / len(entry.spans),
-            Feature.CAPITALISED: entry.sentences[shown.sentence - first].find(
-                shown.term.text[:6], 1
-            )
-            > 0,
+            Feature.CAPITALISED: lines.sentence(shown.sentence).find(shown.term.text[:6], 1) > 0,
             Feature.MENTIONS: len({o.end for o in found}),
             Feature.SENTENCES_MATCHED: len(positions),
             Feature.TERMS_MATCHED: len(terms),

@@ -56,7 +56,7 @@ class FirstStage:
     def __init__(
         self, scorer: Scorer, background: Background, targets: Targets, *, index_is_static: bool
     ) -> None:
-        self._scorer = scorer
+        self._scorer, self._trees = scorer, Trees.mean_of(scorer.trees)
         self._features = PairFeatures(
             targets, background, scorer.sight, index_is_static=index_is_static
         )
@@ -70,9 +70,7 @@ class FirstStage:
         features = Columns.of(described.columns, self._scorer.features)
         logits = self._scorer.network.logits(features.matrix)
         rows = np.flatnonzero(logits > TREES_FROM)
-        likely = features.matrix[rows]
-        by_trees = np.mean([trees.logits(likely) for trees in self._scorer.trees], axis=0)
-        logits[rows] = blended(logits[rows], by_trees)
+        logits[rows] = blended(logits[rows], self._trees.logits(features.matrix[rows]))
         logits[described.denied] = logits[described.denied].clip(max=_DENIED)
         # Only candidates count, so that an exhaustive pass scores them the same.
         counted = described.candidate & (logits >= COUNTED_LOGIT)

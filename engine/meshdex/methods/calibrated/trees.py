@@ -3,6 +3,7 @@
 They err differently from a network, and the mean of the two is better than either.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +15,7 @@ _TREES, _DEPTH, _RATE, _PENALTY = 300, 6, 0.1, 10.0
 _BINS = 32
 # Each question is the best about this many features, on this share of the pairs.
 _FEATURES_TRIED, _SHARE_SEEN = 16, 0.4
-_ROWS_AT_ONCE = 256
+_ROWS_AT_ONCE = 128
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,14 @@ class Trees:
     values: Floats
     leaves: Floats
 
+    @classmethod
+    def mean_of(cls, several: Sequence["Trees"]) -> "Trees":
+        return cls(
+            np.concatenate([one.features for one in several]),
+            np.concatenate([one.values for one in several]),
+            np.concatenate([one.leaves for one in several]) / len(several),
+        )
+
     def logits(self, features: Floats) -> Floats:
         result, trees = np.empty(len(features), dtype=np.float32), np.arange(len(self.leaves))
         # The values were chosen among features that were kept at half precision.
@@ -36,7 +45,8 @@ class Trees:
             some = np.ascontiguousarray(by_feature[:, start : start + _ROWS_AT_ONCE])
             leaf = np.zeros((len(trees), some.shape[1]), dtype=np.uint8)
             for asked, values in zip(self.features.T, self.values.T, strict=True):
-                leaf = 2 * leaf + (some[asked] > values[:, None])
+                leaf += leaf
+                leaf += (some[asked] > values[:, None]).view(np.uint8)
             chosen = self.leaves.take(leaf + trees[:, None] * self.leaves.shape[1])
             result[start : start + _ROWS_AT_ONCE] = chosen.sum(axis=0, dtype=float)
         return result

@@ -77,11 +77,14 @@ class _Floors:
         self._descriptor = np.append(self._descriptor, pairs.descriptor[admitted])
         self._score = np.append(self._score, pairs.score[admitted])
         if len(self._score) > 2 * _SPARE * len(self.lowest):
-            best = first_in_each(self._descriptor, -self._score, _SPARE)
-            self._descriptor, self._score = self._descriptor[best], self._score[best]
-            counts = np.bincount(self._descriptor, minlength=len(self.lowest))
-            self.lowest[counts == _SPARE] = self._score[counts.cumsum()[counts == _SPARE] - 1]
+            self.settle()
         return admitted
+
+    def settle(self) -> None:
+        best = first_in_each(self._descriptor, -self._score, _SPARE)
+        self._descriptor, self._score = self._descriptor[best], self._score[best]
+        counts = np.bincount(self._descriptor, minlength=len(self.lowest))
+        self.lowest[counts == _SPARE] = self._score[counts.cumsum()[counts == _SPARE] - 1]
 
 
 def _surveyed(work: Work, scorer: Scorer, judged: Spill[Judged]) -> _SecondStage:
@@ -122,14 +125,18 @@ def _store(
     db: Connection,
 ) -> list[int]:
     """Store the new candidates, and bring the earlier ones up to date with the corpus."""
-    lowest = np.minimum(floors.lowest, work.thresholds)
+    floors.settle()
+    lowest, spares = np.minimum(floors.lowest, work.thresholds), np.zeros(len(work.targets))
     for block, scores in kept:
         keep = block.counted | (scores >= lowest[block.pairs.descriptor])
         pairs = block.pairs[keep]
+        is_spare = ~block.counted[keep] & (scores[keep] < work.thresholds[pairs.descriptor])
+        spares += np.bincount(pairs.descriptor[is_spare], minlength=len(spares))
         rows = work.rows(block.keys, replace(pairs, score=scores[keep]))
         profiles = map(np.ndarray.tobytes, block.profiles[pairs.document])
         counted = block.counted[keep].tolist()
-        candidates.insert(db, zip(rows, pairs.score.tolist(), counted, profiles, strict=True))
+        more = zip(pairs.score.tolist(), counted, profiles, strict=True)
+        candidates.insert(db, zip(rows, more, strict=True))
     taken = []
     for column, descriptor in enumerate(work.targets.descriptors):
         cut, moved = float(work.thresholds[column]), []
@@ -141,5 +148,6 @@ def _store(
                 if abs(score - one.score) > _WORTH_REWRITING or (score >= cut) != one.assigned
             ]
         taken.append(candidates.rescore(db, descriptor.id, moved, cut, work.run))
-        candidates.prune(db, descriptor.id, cut, _SPARE)
+        if work.after or spares[column] > _SPARE:
+            candidates.prune(db, descriptor.id, cut, _SPARE)
     return taken
