@@ -64,15 +64,15 @@ def replicate(originals: Sequence[Entry]) -> Iterator[Entry]:
 
 def ingest_encoded(index: Index, entries: Iterable[Entry]) -> None:
     """The real ingest, with these vectors in place of the encoder's."""
-    waiting: list[Entry] = []
+    waiting: dict[str, Entry] = {}
 
     def records() -> Iterator[Document]:
         for entry in entries:
-            waiting.append(entry)
+            waiting[entry.document.id] = entry
             yield entry.document
 
     def take(batch: Sequence[Document], bulk: bool) -> Callable[[], list[Entry]]:
-        return [waiting.pop(0) for _ in batch].copy
+        return [waiting.pop(document.id) for document in batch].copy
 
     index._workspace.encoder  # noqa: B018 (this records the encoder)
     with mock.patch.object(index._workspace, "start_encoding", take):

@@ -20,10 +20,11 @@ from meshdex_client.errors import (
     StorageError,
     UnavailableError,
 )
-from meshdex_client.records import BadRecord, Deletion, Descriptor, Document
+from meshdex_client.records import BadRecord, Deletion, Descriptor, Document, Indexing
 from meshdex_client.results import (
     Assignment,
     Change,
+    Duplicate,
     IndexInfo,
     IngestResult,
     IngestSummary,
@@ -54,10 +55,12 @@ __all__ = [
     "Deletion",
     "Descriptor",
     "Document",
+    "Duplicate",
     "EncoderMismatchError",
     "IndexFormatError",
     "IndexInUseError",
     "IndexInfo",
+    "Indexing",
     "IngestResult",
     "IngestSummary",
     "InputError",

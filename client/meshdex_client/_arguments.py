@@ -32,6 +32,17 @@ class Arguments:
 
 
 @dataclass(frozen=True)
+class Ingest(Arguments):
+    strict: bool = False
+    merge: bool = False
+    replace: bool = False
+
+    def __post_init__(self) -> None:
+        if self.merge and self.replace:
+            raise InputError("Either merge or replace, not both.")
+
+
+@dataclass(frozen=True)
 class Search(Arguments):
     text: str
     limit: int | None = 10

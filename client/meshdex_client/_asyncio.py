@@ -1,11 +1,12 @@
 """The asyncio client. proto/generate.py makes the blocking one from this file."""
 
-from collections.abc import AsyncIterable, AsyncIterator, Iterable
+from collections.abc import AsyncIterable, AsyncIterator, Iterable, Mapping
 from contextlib import aclosing, suppress
 from typing import Any, Self, Unpack
 
 from meshdex_client import _calls as calls
 from meshdex_client._arguments import (
+    Ingest,
     ListAssignments,
     Rank,
     RefineDescriptor,
@@ -21,6 +22,8 @@ from meshdex_client.errors import DeadlineError, MeshdexError, UnavailableError
 from meshdex_client.records import Deletion, Descriptor, Document
 from meshdex_client.results import (
     Assignment,
+    Duplicate,
+    DuplicateState,
     IndexInfo,
     IngestSummary,
     Job,
@@ -31,7 +34,7 @@ from meshdex_client.results import (
     VocabularyDiff,
 )
 
-Records = AsyncIterable[Record] | Iterable[Record] | Document
+Records = AsyncIterable[Record] | Iterable[Record] | Document | Mapping[str, object]
 
 
 class AsyncClient:
@@ -80,25 +83,40 @@ class AsyncClient:
     # Documents
 
     async def ingest(
-        self, documents: Records, *, strict: bool = False, on_result: OnResult | None = None
+        self,
+        documents: Records,
+        *,
+        strict: bool = False,
+        on_result: OnResult | None = None,
+        merge: bool = False,
+        replace: bool = False,
+        dry_run: bool = False,
     ) -> IngestSummary:
-        """Add, replace and delete documents, in order, a batch at a time.
+        """Add, merge, replace and delete documents, in order, a batch at a time.
 
         Args:
-            documents: `Document` and `Deletion` objects, any number of them.
+            documents: `Document` objects, dicts and `Deletion` objects, any number of them. Those
+                that `meshdex.read_documents` gives for an export are merged with their copies.
             strict: Raise InputError at the first bad record, and store nothing after it.
             on_result: Called for each record once it is durable.
+            merge: Treat every record as an export's.
+            replace: Have an export's record replace the other copy of its article.
+            dry_run: Give the same results, but store nothing. It takes at most 256 MB.
 
         Example:
             summary = await client.ingest([Document("1", "Vaping in schools")])
         """
-        ingesting = Ingesting(strict, on_result)
-        async for batch in async_batches(documents):
-            ingesting.note(batch, await self._server.all(ingesting.call(batch)))
+        ingesting = Ingesting(Ingest.of(locals()), on_result)
+        if dry_run:
+            whole = [batch async for batch in async_batches(documents)]
+            ingesting.note(whole, await self._server.all(ingesting.call(whole, "PreviewIngest")))
+        else:
+            async for batch in async_batches(documents):
+                ingesting.note([batch], await self._server.all(ingesting.call([batch])))
         return ingesting.summary()
 
     async def get(self, document_id: str) -> Document:
-        """The document with `document_id`, or NotFoundError.
+        """The document with `document_id` as its id, an alias, PMID, PMCID or DOI.
 
         Example:
             document = await client.get("1")
@@ -120,6 +138,30 @@ class AsyncClient:
             ids = [document.id async for document in client.documents()]
         """
         return self._server.each(calls.documents())
+
+    def duplicates(self, state: DuplicateState = "doubtful") -> AsyncIterator[Duplicate]:
+        """Pairs of records in one `state`: doubtful, joined, or kept separate by a person.
+
+        Example:
+            pairs = [pair async for pair in client.duplicates()]
+        """
+        return self._server.each(calls.duplicates(state))
+
+    async def join(self, document_id: str, other_id: str) -> Document:
+        """Make one article of two. It keeps `document_id`, and `other_id` becomes an alias.
+
+        Example:
+            await client.join(pair.document_id, pair.other_id)
+        """
+        return await self._server.one(calls.join(document_id, other_id))
+
+    async def separate(self, document_id: str, other_id: str) -> None:
+        """Say that `document_id` and `other_id` are two articles, which undoes a join of them.
+
+        Example:
+            await client.separate(pair.document_id, pair.other_id)
+        """
+        await self._server.one(calls.separate(document_id, other_id))
 
     async def search(
         self,

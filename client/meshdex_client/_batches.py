@@ -3,30 +3,32 @@
 Each batch is a call of its own, so it has its own deadline and can be sent again.
 """
 
-from collections import Counter
-from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+import json
+from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass, is_dataclass, replace
+from datetime import date
+from itertools import chain, takewhile
 from typing import Any
 
 from google.protobuf.message import Message
 
-from meshdex_client._arguments import Arguments
+from meshdex_client._arguments import Arguments, Ingest
 from meshdex_client._calls import Call, refuse_path
 from meshdex_client._proto import records_pb2
 from meshdex_client._protocol import MESSAGE_BYTES, METHODS
+from meshdex_client._tally import Tally
 from meshdex_client._wire import build, decode, encode
 from meshdex_client.errors import InputError
 from meshdex_client.records import BadRecord, Deletion, Document
 from meshdex_client.results import IngestResult, IngestSummary
 
-Record = Document | Deletion | BadRecord
+Record = Document | Mapping[str, object] | Deletion | BadRecord
 OnResult = Callable[[IngestResult], None]
 OnError = Callable[[str, BadRecord], None]
 
 _BATCH_RECORDS = 256
 _BATCH_BYTES = 1 << 20
 _MOST_RECORD_BYTES = MESSAGE_BYTES // 2
-_MOST_ERRORS_KEPT = 100
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ class _Batcher:
 
     def add(self, record: Record) -> list[Batch]:
         """The batch, if this fills it."""
+        refuse_path(record, "read_documents")
         self._count += 1
         item = _item(self._count, record)
         self._batch.append(item)
@@ -66,11 +69,11 @@ class _Batcher:
         return [batch] if batch else []
 
 
-def batches(source: Iterable[Record] | Document) -> Iterator[Batch]:
+def batches(source: Iterable[Record] | Document | Mapping[str, object]) -> Iterator[Batch]:
     """As with Index, the records that a failing source gave before its error are kept."""
     batcher = _Batcher(source)
     try:
-        for record in [source] if isinstance(source, Document) else source:
+        for record in [source] if isinstance(source, Document | Mapping) else source:
             yield from batcher.add(record)
     except Exception:
         yield from batcher.rest()
@@ -79,7 +82,7 @@ def batches(source: Iterable[Record] | Document) -> Iterator[Batch]:
 
 
 async def async_batches(
-    source: AsyncIterable[Record] | Iterable[Record] | Document,
+    source: AsyncIterable[Record] | Iterable[Record] | Document | Mapping[str, object],
 ) -> AsyncIterator[Batch]:
     if not isinstance(source, AsyncIterable):
         for batch in batches(source):
@@ -107,6 +110,8 @@ def _item(number: int, record: Record) -> Item:
             message = build(records_pb2.Record, deletion_id=item.id)
         elif isinstance(record, Document):
             message = records_pb2.Record(document=encode(record))
+        elif isinstance(record, Mapping):
+            message = records_pb2.Record(json=_as_json(record))
         else:
             raise InputError(f"expected a Document, not a {type(record).__name__}")
         if message.ByteSize() > _MOST_RECORD_BYTES:
@@ -116,42 +121,47 @@ def _item(number: int, record: Record) -> Item:
     return replace(item, message=message)
 
 
+def _as_json(record: Mapping[str, object]) -> str:
+    def plain(value: Any) -> Any:
+        if is_dataclass(value) and not isinstance(value, type):
+            return asdict(value)
+        if isinstance(value, date):
+            return value.isoformat()
+        return value.tolist() if hasattr(value, "tolist") else None
+
+    try:
+        return json.dumps({str(key): value for key, value in record.items()}, default=plain)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InputError(f"it can't be sent as JSON: {error}") from None
+
+
 class Ingesting:
-    """Makes each batch's call, and keeps the score."""
+    """Makes the calls, and keeps the score."""
 
-    def __init__(self, strict: bool, on_result: OnResult | None) -> None:
-        self._strict = strict
-        self._on_result = on_result
-        self._counts: Counter[str] = Counter()
-        self._errors: list[BadRecord] = []
+    def __init__(self, asked: Ingest, on_result: OnResult | None) -> None:
+        self._asked = asked
+        self._tally = Tally(on_result)
 
-    def call(self, batch: Batch) -> Call[IngestResult]:
-        records = []
-        for item in batch:
-            if not item.error:
-                records.append(item.message)
-            elif self._strict:
-                break
-        method = METHODS["Ingest"]
-        request = method.request(records=records, strict=self._strict)
-        return Call(method, [request], lambda response: map(decode, response.results))
+    def call(self, batches: Iterable[Batch], name: str = "Ingest") -> Call[IngestResult]:
+        requests = []
+        for batch in batches:
+            sent = takewhile(lambda item: not (self._asked.strict and item.error), batch)
+            requests.append(encode(self._asked))
+            requests[-1].records.extend(item.message for item in sent if not item.error)
+        return Call(METHODS[name], requests, lambda response: map(decode, response.results))
 
-    def note(self, batch: Batch, answers: Iterable[IngestResult]) -> None:
+    def note(self, batches: Iterable[Batch], answers: Iterable[IngestResult]) -> None:
         answers = iter(answers)
-        for item in batch:
+        for item in chain.from_iterable(batches):
             result = IngestResult(item.id, "failed", item.error) if item.error else next(answers)
             if result.error and not item.error:
                 result = replace(result, error=item.failed(result.error.reason))
-            if result.error and self._strict:
+            if result.error and self._asked.strict:
                 raise InputError(str(result.error))
-            self._counts[result.status] += 1
-            if result.error and len(self._errors) < _MOST_ERRORS_KEPT:
-                self._errors.append(result.error)
-            if self._on_result:
-                self._on_result(result)
+            self._tally.add(result)
 
     def summary(self) -> IngestSummary:
-        return IngestSummary(**self._counts, errors=tuple(self._errors))
+        return self._tally.of()
 
 
 class Labelling:
@@ -175,6 +185,8 @@ class Labelling:
         answers = iter(answers)
         for item in batch:
             error = item.error
+            if not error and item.message.HasField("json"):
+                error = item.failed("expected a Document, not a dict")
             if _sent(item):
                 answer = next(answers)
                 if answer.HasField("error"):

@@ -1,11 +1,12 @@
 """The blocking client. Generated from _asyncio.py: don't edit it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, suppress
 from typing import Any, Self, Unpack
 
 from meshdex_client import _calls as calls
 from meshdex_client._arguments import (
+    Ingest,
     ListAssignments,
     Rank,
     RefineDescriptor,
@@ -21,6 +22,8 @@ from meshdex_client.errors import DeadlineError, MeshdexError, UnavailableError
 from meshdex_client.records import Deletion, Descriptor, Document
 from meshdex_client.results import (
     Assignment,
+    Duplicate,
+    DuplicateState,
     IndexInfo,
     IngestSummary,
     Job,
@@ -31,7 +34,7 @@ from meshdex_client.results import (
     VocabularyDiff,
 )
 
-Records = Iterable[Record] | Document
+Records = Iterable[Record] | Document | Mapping[str, object]
 
 
 class Client:
@@ -80,25 +83,40 @@ class Client:
     # Documents
 
     def ingest(
-        self, documents: Records, *, strict: bool = False, on_result: OnResult | None = None
+        self,
+        documents: Records,
+        *,
+        strict: bool = False,
+        on_result: OnResult | None = None,
+        merge: bool = False,
+        replace: bool = False,
+        dry_run: bool = False,
     ) -> IngestSummary:
-        """Add, replace and delete documents, in order, a batch at a time.
+        """Add, merge, replace and delete documents, in order, a batch at a time.
 
         Args:
-            documents: `Document` and `Deletion` objects, any number of them.
+            documents: `Document` objects, dicts and `Deletion` objects, any number of them. Those
+                that `meshdex.read_documents` gives for an export are merged with their copies.
             strict: Raise InputError at the first bad record, and store nothing after it.
             on_result: Called for each record once it is durable.
+            merge: Treat every record as an export's.
+            replace: Have an export's record replace the other copy of its article.
+            dry_run: Give the same results, but store nothing. It takes at most 256 MB.
 
         Example:
             summary = client.ingest([Document("1", "Vaping in schools")])
         """
-        ingesting = Ingesting(strict, on_result)
-        for batch in batches(documents):
-            ingesting.note(batch, self._server.all(ingesting.call(batch)))
+        ingesting = Ingesting(Ingest.of(locals()), on_result)
+        if dry_run:
+            whole = list(batches(documents))
+            ingesting.note(whole, self._server.all(ingesting.call(whole, "PreviewIngest")))
+        else:
+            for batch in batches(documents):
+                ingesting.note([batch], self._server.all(ingesting.call([batch])))
         return ingesting.summary()
 
     def get(self, document_id: str) -> Document:
-        """The document with `document_id`, or NotFoundError.
+        """The document with `document_id` as its id, an alias, PMID, PMCID or DOI.
 
         Example:
             document = client.get("1")
@@ -120,6 +138,30 @@ class Client:
             ids = [document.id for document in client.documents()]
         """
         return self._server.each(calls.documents())
+
+    def duplicates(self, state: DuplicateState = "doubtful") -> Iterator[Duplicate]:
+        """Pairs of records in one `state`: doubtful, joined, or kept separate by a person.
+
+        Example:
+            pairs = [pair for pair in client.duplicates()]
+        """
+        return self._server.each(calls.duplicates(state))
+
+    def join(self, document_id: str, other_id: str) -> Document:
+        """Make one article of two. It keeps `document_id`, and `other_id` becomes an alias.
+
+        Example:
+            client.join(pair.document_id, pair.other_id)
+        """
+        return self._server.one(calls.join(document_id, other_id))
+
+    def separate(self, document_id: str, other_id: str) -> None:
+        """Say that `document_id` and `other_id` are two articles, which undoes a join of them.
+
+        Example:
+            client.separate(pair.document_id, pair.other_id)
+        """
+        self._server.one(calls.separate(document_id, other_id))
 
     def search(
         self,

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypedDict, TypeVar
+from typing import Any, Generic, TypedDict, TypeVar, get_args
 
 from google.protobuf.message import Message
 
@@ -13,6 +13,8 @@ from meshdex_client._wire import build, decode, encode, pages
 from meshdex_client.errors import CancelledError, InputError, NotFoundError
 from meshdex_client.records import BadRecord, Descriptor, Document
 from meshdex_client.results import (
+    Duplicate,
+    DuplicateState,
     IndexInfo,
     Job,
     ReindexSummary,
@@ -94,6 +96,22 @@ def get(document_id: str) -> Call[Document]:
 
 def documents() -> Call[Document]:
     return call("ListDocuments", "documents")
+
+
+def duplicates(state: str) -> Call[Duplicate]:
+    if state not in get_args(DuplicateState):
+        raise InputError(f"The state is {', '.join(get_args(DuplicateState))}, not {state!r}.")
+    return call("ListDuplicates", "duplicates", state=f"DUPLICATE_STATE_{state.upper()}")
+
+
+def join(document_id: str, other_id: str) -> Call[Document]:
+    return call("JoinDocuments", "joined", document_id=str(document_id), other_id=str(other_id))
+
+
+def separate(document_id: str, other_id: str) -> Call[None]:
+    method = METHODS["SeparateDocuments"]
+    request = build(method.request, document_id=str(document_id), other_id=str(other_id))
+    return Call(method, [request], lambda response: [None])
 
 
 def load_vocabulary(given: Descriptors, release: str, partial: bool) -> Call[VocabularyDiff]:

@@ -16,6 +16,7 @@ BATCH_DESCRIPTORS = 10_000
 SEARCH_RESULTS = 10_000
 RELEASE_DESCRIPTORS = 500_000
 RELEASE_BYTES = 256 << 20
+PREVIEW_BYTES = 256 << 20
 
 # Several errors share a status code, so this trailer names the error's class.
 ERROR_TRAILER = "meshdex-error"

@@ -20,6 +20,7 @@ M = TypeVar("M", bound=Message)
 
 # Generated code keeps the word "descriptor" for itself in several languages.
 _FIELD_NAMES = {"descriptor": "descriptor_name"}
+_MAY_BE_NUMBERS = ("id", "document_id", "pmid", "volume", "issue", "pages", "date")
 _MESSAGE_NAMES = {"Descriptor": "MeshDescriptor", "Reindex": "StartReindex"}
 _MESSAGES: dict[type, Any] = {
     dataclass: message
@@ -58,7 +59,9 @@ def build(message: type[M], **values: Any) -> M:
 
 
 def encode(record: Any) -> Any:
-    dataclass = next(base for base in type(record).__mro__ if base in _MESSAGES)
+    dataclass = next((base for base in type(record).__mro__ if base in _MESSAGES), None)
+    if dataclass is None:
+        raise InputError(f"a {type(record).__name__} can't be sent in this place")
     values = {
         field.name: _encode_field(field, getattr(record, name))
         for name, field in _FIELDS[dataclass].items()
@@ -123,7 +126,7 @@ def _encode_field(field: Any, value: Any) -> Any:
     if field.message_type and is_dataclass(value):
         return encode(value)
     # The engine takes a whole number for an id.
-    is_id = field.name in ("id", "document_id") and field.type == field.TYPE_STRING
+    is_id = field.name in _MAY_BE_NUMBERS and field.type == field.TYPE_STRING
     return str(value) if is_id and type(value) is int else value
 
 

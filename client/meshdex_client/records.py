@@ -1,6 +1,21 @@
 """What goes into an index."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Indexing:
+    """How an indexer applied one known heading. `id` is that heading as `labels` has it.
+
+    It is `major` if it or one of its qualifiers is a major topic, and `major_qualifiers` says
+    which of those are. `name` is there if the source gave one beside a descriptor's id.
+    """
+
+    id: str
+    qualifiers: tuple[str, ...] = ()
+    major: bool = False
+    major_qualifiers: tuple[str, ...] = ()
+    name: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -9,6 +24,11 @@ class Document:
 
     A structured abstract has one section a line, each opening with its label in capitals and a
     colon. `labels` are the known headings, as descriptor ids or current or former names.
+
+    `date` is 2019, 2019-03 or 2019-03-21, and `language` MEDLINE's codes, such as "eng; fre".
+    `aliases` are further ids that find it. The last two fields are for `read_documents`, and are
+    not stored: `origin` is "pubmed" or "export" for a record that merges with other copies of its
+    article, and `former_id` is the id that an index of format 1 gave it.
     """
 
     id: str
@@ -17,6 +37,22 @@ class Document:
     keywords: tuple[str, ...] = ()
     year: int | None = None
     labels: tuple[str, ...] = ()
+    authors: tuple[str, ...] = ()
+    journal: str = ""
+    journal_abbreviation: str = ""
+    volume: str = ""
+    issue: str = ""
+    pages: str = ""
+    date: str = ""
+    doi: str = ""
+    pmid: str = ""
+    pmcid: str = ""
+    language: str = ""
+    publication_types: tuple[str, ...] = ()
+    indexing: tuple[Indexing, ...] = ()
+    aliases: tuple[str, ...] = ()
+    origin: str = field(default="", compare=False, repr=False)
+    former_id: str = field(default="", compare=False, repr=False)
 
     @property
     def text(self) -> str:

@@ -1,12 +1,15 @@
 """What comes out of an index, whether it is embedded or served."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
 from meshdex_client.records import BadRecord
 
-IngestStatus = Literal["added", "replaced", "updated", "unchanged", "deleted", "absent", "failed"]
+IngestStatus = Literal[
+    "added", "replaced", "updated", "unchanged", "deleted", "absent", "failed", "merged"
+]
+DuplicateState = Literal["doubtful", "joined", "separate"]
 ChangeKind = Literal["added", "renamed", "changed", "retired"]
 Source = Literal["term", "model", "neighbours", "similarity"]
 JobState = Literal["queued", "running", "succeeded", "failed", "cancelled"]
@@ -14,16 +17,36 @@ JobState = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 
 @dataclass(frozen=True, slots=True)
 class IngestResult:
-    """What became of one record. `replaced` had new text; `updated` only new metadata."""
+    """What became of one record. `replaced` had new text; `updated` only new metadata.
+
+    `merged` added something to another copy of its article, which `document_id` then names.
+    `doubtful` are the articles that it may be a copy of, and was not joined to.
+    """
 
     document_id: str
     status: IngestStatus
     error: BadRecord | None = None
+    without_abstract: bool = field(default=False, compare=False)
+    doubtful: tuple[str, ...] = field(default=(), compare=False)
+    warning: str = field(default="", compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class TableColumns:
+    """The columns or keys of one file. `used` has each one's name and the field that it filled."""
+
+    source: str
+    used: tuple[tuple[str, str], ...]
+    ignored: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class IngestSummary:
-    """Counts by status, and the first hundred errors."""
+    """Counts by status, and the first hundred errors. The `failed` records were skipped.
+
+    `doubtful` counts the new pairs that `duplicates` lists. `columns` are those of the files that
+    were given by their paths.
+    """
 
     added: int = 0
     replaced: int = 0
@@ -33,6 +56,28 @@ class IngestSummary:
     absent: int = 0
     failed: int = 0
     errors: tuple[BadRecord, ...] = ()
+    merged: int = 0
+    without_abstract: int = field(default=0, compare=False)
+    doubtful: int = field(default=0, compare=False)
+    columns: tuple[TableColumns, ...] = field(default=(), compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Duplicate:
+    """Two records that may be one article, that were `joined`, or that a person keeps `separate`.
+
+    In a join, `other_id` is the copy, and has become an alias of `document_id`. Each citation is
+    one line with the first author, the journal, the year and the pages.
+    """
+
+    document_id: str
+    other_id: str
+    state: DuplicateState
+    reason: str
+    title: str = ""
+    other_title: str = ""
+    citation: str = ""
+    other_citation: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

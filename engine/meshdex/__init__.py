@@ -17,11 +17,12 @@ from meshdex_client.errors import (
     StorageError,
     UnavailableError,
 )
-from meshdex_client.records import BadRecord, Deletion, Descriptor, Document
+from meshdex_client.records import BadRecord, Deletion, Descriptor, Document, Indexing
 from meshdex_client.results import (
     Assignment,
     Change,
     CheckReport,
+    Duplicate,
     IndexInfo,
     IngestResult,
     IngestSummary,
@@ -30,6 +31,7 @@ from meshdex_client.results import (
     Ranking,
     ReindexSummary,
     Suggestion,
+    TableColumns,
     Tagging,
     VocabularyDiff,
 )
@@ -51,11 +53,13 @@ __all__ = [
     "Deletion",
     "Descriptor",
     "Document",
+    "Duplicate",
     "EncoderMismatchError",
     "Index",
     "IndexFormatError",
     "IndexInUseError",
     "IndexInfo",
+    "Indexing",
     "IngestResult",
     "IngestSummary",
     "InputError",
@@ -70,6 +74,7 @@ __all__ = [
     "ReindexSummary",
     "StorageError",
     "Suggestion",
+    "TableColumns",
     "Tagger",
     "Tagging",
     "UnavailableError",

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Self
 from meshdex import sources
 from meshdex.corpus import stored_id
 from meshdex.files.outputs import check_outputs, replacing
-from meshdex.ingest import writing
+from meshdex.ingest import joins, writing
 from meshdex.maintenance import checking, describing, placement, rebuilding
 from meshdex.maintenance.activity import Activity
 from meshdex.maintenance.placement import QdrantServer
@@ -22,16 +22,26 @@ from meshdex.reindex.options import check_options
 from meshdex.releases import additions, identifying, loading, refining
 from meshdex.search import similarity
 from meshdex.sources import Descriptors, PathLike, Records
-from meshdex.store import assignments, descriptors, documents
+from meshdex.store import articles, assignments, descriptors
 from meshdex.store.catalog import Catalog
 from meshdex.store.jobs import JobLog
 from meshdex.workspace import Workspace
-from meshdex_client._arguments import Rank, RefineDescriptor, Reindex, Search, Suggest, strings
-from meshdex_client.errors import NotFoundError
+from meshdex_client._arguments import (
+    Ingest,
+    Rank,
+    RefineDescriptor,
+    Reindex,
+    Search,
+    Suggest,
+    strings,
+)
+from meshdex_client._tally import Tally
 from meshdex_client.records import Deletion, Descriptor, Document
 from meshdex_client.results import (
     Assignment,
     CheckReport,
+    Duplicate,
+    DuplicateState,
     IndexInfo,
     IngestResult,
     IngestSummary,
@@ -134,32 +144,45 @@ class Index:
         *,
         strict: bool = False,
         on_result: Callable[[IngestResult], None] | None = None,
+        merge: bool = False,
+        replace: bool = False,
+        dry_run: bool = False,
     ) -> IngestSummary:
-        """Add, replace and delete documents, in order.
+        """Add, merge, replace and delete documents, in order.
+
+        A record from an export is merged into any other copy of its article. A `Document` of your
+        own, or a dict or a line of JSON with an `id`, replaces the document that has its id.
 
         Args:
-            documents: A file or folder, or `Document` and `Deletion` objects.
+            documents: A file or a folder, or any number of those and of `Document` objects, dicts
+                and `Deletion` objects.
             strict: Raise InputError at a bad record, instead of counting it and going on.
             on_result: Called for each record once it is durable.
+            merge: Treat every record as an export's.
+            replace: Have an export's record replace the other copy of its article.
+            dry_run: Give the same results, but store nothing.
 
         Example:
-            index.ingest([Document("1", "Vaping in schools", year=2019)]).added
+            index.ingest(["pubmed.nbib", "embase.ris"]).merged
         """
+        asked, tally = Ingest.of(locals()), Tally(on_result)
+        records = sources.records(documents, tally.columns.append)
+        if dry_run:
+            return tally.of(writing.preview(self._workspace, records, asked))
         with self._writing():
-            results = writing.ingest(self._workspace, sources.records(documents), strict=strict)
-            return writing.summarize(writing.with_advice(self._workspace, results), on_result)
+            results = writing.ingest(self._workspace, records, asked)
+            return tally.of(writing.with_advice(self._workspace, results))
 
     def get(self, document_id: str) -> Document:
-        """The document with `document_id`, or NotFoundError.
+        """The document with `document_id` as its id, an alias, PMID, PMCID or DOI.
+
+        Raises NotFoundError if there is none.
 
         Example:
             index.get("31452104").title
         """
         with self._catalog.read() as db:
-            document = documents.get(db, stored_id(document_id))
-        if document is None:
-            raise NotFoundError(f"The index has no document {document_id!r}.")
-        return document
+            return articles.require(db, stored_id(document_id), document_id).document
 
     def delete(self, document_ids: str | Iterable[str]) -> int:
         """Remove `document_ids`, with their assignments. Returns how many were there.
@@ -175,7 +198,36 @@ class Index:
         Example:
             undated = [document.id for document in index.documents() if document.year is None]
         """
-        return documents.listing(self._catalog)
+        return articles.listing(self._catalog)
+
+    def duplicates(self, state: DuplicateState = "doubtful") -> Iterator[Duplicate]:
+        """Pairs of records in one `state`: doubtful, joined, or kept separate by a person.
+
+        Example:
+            for pair in index.duplicates():
+                print(pair.title, pair.other_title, pair.reason)
+        """
+        return joins.listing(self._catalog, state)
+
+    def join(self, document_id: str, other_id: str) -> Document:
+        """Make one article of two. It keeps `document_id`, and `other_id` becomes an alias.
+
+        Example:
+            index.join(pair.document_id, pair.other_id)
+        """
+        with self._writing():
+            return joins.join(self._workspace, document_id, other_id)
+
+    def separate(self, document_id: str, other_id: str) -> None:
+        """Say that `document_id` and `other_id` are two articles, which undoes a join of them.
+
+        No later ingest joins them.
+
+        Example:
+            index.separate(pair.document_id, pair.other_id)
+        """
+        with self._writing():
+            joins.separate(self._workspace, document_id, other_id)
 
     def search(
         self,
@@ -376,7 +428,8 @@ class Index:
             sure = [a for a in index.assignments(descriptor="Vaping") if a.score > 0.8]
         """
         descriptor_id = None if descriptor is None else self.descriptor(descriptor).id
-        wanted = None if document_id is None else stored_id(document_id)
+        with self._catalog.read() as db:
+            wanted = None if document_id is None else articles.own_id(db, stored_id(document_id))
         return assignments.listing(self._catalog, descriptor_id, wanted, run)
 
     def rank(

@@ -1,30 +1,55 @@
 """Let a path stand wherever documents or descriptors are taken."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TypeVar
 
-from meshdex.corpus import read_documents
+from meshdex.corpus import check_record, read_documents
 from meshdex.vocabulary import read_descriptors
 from meshdex_client.errors import InputError
 from meshdex_client.records import BadRecord, Deletion, Descriptor, Document
+from meshdex_client.results import TableColumns
 
 T = TypeVar("T")
 
 PathLike = str | os.PathLike[str]
-Records = PathLike | Iterable[Document | Deletion | BadRecord]
+Record = Document | Mapping[str, object] | Deletion | BadRecord
+Records = PathLike | Iterable[Record | PathLike] | Document | Mapping[str, object]
 Descriptors = PathLike | Iterable[Descriptor | BadRecord | str]
 
 
-def records(source: Records) -> Iterable[Document | Deletion | BadRecord]:
+def records(
+    source: Records, on_columns: Callable[[TableColumns], None] | None = None
+) -> Iterator[Record]:
+    """A missing file in a list is refused now. One wrong file of several is a bad record."""
     if isinstance(source, str | os.PathLike):
-        return read_documents(source)
-    return [source] if isinstance(source, Document) else source
+        return read_documents(source, on_columns=on_columns)
+    items = [source] if isinstance(source, Document | Mapping) else source
+    listed = items if isinstance(items, list | tuple) else ()
+    for item in listed:
+        if isinstance(item, str | os.PathLike) and item != "-" and not os.path.exists(item):  # noqa: PTH110
+            raise InputError(f"{os.fspath(item)[:200]}: there is no such file")
+
+    def each() -> Iterator[Record]:
+        for item in items:
+            if not isinstance(item, str | os.PathLike):
+                yield item
+                continue
+            try:
+                yield from read_documents(item, on_columns=on_columns)
+            except InputError as error:
+                if len(listed) == 1:
+                    raise
+                yield BadRecord("", "", str(error))
+
+    return each()
 
 
 def documents(source: Records) -> Iterator[Document]:
-    return (record for record in _good(records(source)) if not isinstance(record, Deletion))
+    for record in _good(records(source)):
+        if not isinstance(record, Deletion):
+            yield check_record(record) if isinstance(record, Mapping) else record
 
 
 def descriptors(source: Descriptors) -> Iterator[Descriptor]:

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from meshdex.arrays import Floats
+from meshdex.block import Entry
 from meshdex.encoding.encoder import PRECISIONS, Encoder, open_encoder
-from meshdex.encoding.entries import Pending, start_entries, start_unknown
+from meshdex.encoding.entries import Pending, reusing, start_entries, start_unknown
 from meshdex.encoding.presets import canonical_name, same_model, static_folder
 from meshdex.encoding.static.workers import Workers, worker_count
 from meshdex.methods.targets import Targets
@@ -127,7 +128,10 @@ class Workspace:
         """Start on the text that the index lacks. `bulk` says that worker processes would pay."""
         with self.catalog.read() as db:
             stored = documents.by_ids(db, (document.id for document in batch))
-        return start_unknown(batch, stored.values(), self._start_in_bulk if bulk else self._start)
+        # Workers know nothing of the stored sentences, so they get only what is mostly new.
+        in_bulk = bulk and 2 * len(stored) <= len(batch)
+        start = self._start_in_bulk if in_bulk else self._start
+        return start_unknown(batch, stored.values(), partial(start, known=stored.values()))
 
     def term_vectors(self, texts: Sequence[str]) -> Floats:
         return encoders.term_vectors(self.catalog, texts, self._encode, len(self.fingerprint))
@@ -149,13 +153,13 @@ class Workspace:
 
     # These load nothing until there is text to work on.
 
-    def _start(self, batch: Sequence[Document]) -> Pending:
-        return start_entries(batch, self.splitter.split, self.encoder.submit)
+    def _start(self, batch: Sequence[Document], known: Iterable[Entry] = ()) -> Pending:
+        return start_entries(batch, self.splitter.split, reusing(known, self.encoder.submit))
 
-    def _start_in_bulk(self, batch: Sequence[Document]) -> Pending:
+    def _start_in_bulk(self, batch: Sequence[Document], known: Iterable[Entry]) -> Pending:
         encoder = self.encoder
         if not (static_folder(encoder.name) and worker_count()):
-            return self._start(batch)
+            return self._start(batch, known)
         with self._loading:
             self._workers = self._workers or Workers(encoder, self._start)
             return self._workers.start(batch)

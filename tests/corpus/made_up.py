@@ -12,6 +12,20 @@ from meshdex_client.records import BadRecord, Descriptor, Document
 
 
 def read(content, reader=read_documents, **options):
+    """Documents come without their citations, which the formats have more or less of."""
+    return without_citations(read_whole(content, reader, **options))
+
+
+def without_citations(records):
+    return [
+        Document(r.id, r.title, r.abstract, r.keywords, r.year, r.labels)
+        if isinstance(r, Document)
+        else r
+        for r in records
+    ]
+
+
+def read_whole(content, reader=read_documents, **options):
     """The records of a file with this content, under a name that says nothing of its format."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "input")

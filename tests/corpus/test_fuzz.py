@@ -11,7 +11,9 @@ from meshdex.files import limits, tables
 from meshdex.vocabulary import check_descriptor, read_descriptors
 from meshdex_client.errors import InputError
 from meshdex_client.records import BadRecord, Descriptor, Document
-from tests.corpus.made_up import DESCRIPTOR_FILES, DOCUMENT_FILES, outline, read
+from tests.corpus.made_up import DESCRIPTOR_FILES, DOCUMENT_FILES, outline, read, read_whole
+from tests.corpus.one_article import EXPORTS
+from tests.vocabulary.test_other_vocabularies import FILES
 
 pytestmark = pytest.mark.slow
 
@@ -21,6 +23,10 @@ SEEDS = {
     "names": ('name\nMoss, Roof\n"Gutters"\nD900001\tTiles\n', read_descriptors),
     "pairs": ("id,descriptor,score\n1,Moss,0.5\n2,'=A,-1e-3\n", read_pairs),
     "json pairs": ('[{"id": 1, "descriptor": "Moss", "score": 0.5}]', read_pairs),
+}
+OTHER_SEEDS = {
+    **{f"export {kind}": (text, read_documents) for kind, text in EXPORTS.items()},
+    **{f"vocabulary {kind}": (text, read_descriptors) for kind, text in FILES.items()},
 }
 SPLINTERS = [
     *(bytes([byte]) for byte in b"\0\r\n\t \"',;|<>/&[]{}:-=*\\\xff\x80"),
@@ -43,7 +49,7 @@ def mutated(content, rng):
 
 def assert_sound(content, reader):
     try:
-        records = read(content, reader)
+        records = read_whole(content, reader)
     except InputError as error:
         assert "input: " in str(error)
         str(error).encode()
@@ -58,9 +64,9 @@ def assert_sound(content, reader):
             assert check_descriptor(record) == record
 
 
-@pytest.mark.parametrize("kind", SEEDS)
+@pytest.mark.parametrize("kind", SEEDS | OTHER_SEEDS)
 def test_damaged_files(kind):
-    text, reader = SEEDS[kind]
+    text, reader = (SEEDS | OTHER_SEEDS)[kind]
     rng = random.Random(kind)
     for _ in range(120):
         content = mutated(text.encode(), rng)

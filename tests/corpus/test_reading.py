@@ -21,6 +21,8 @@ SAVED = {
     "gzipped": lambda text: gzip.compress(text.encode()),
     "gzipped twice": lambda text: gzip.compress(gzip.compress(text.encode())),
     "on Windows": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+    "in UTF-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "in big-endian UTF-16": lambda text: ("\ufeff" + text).encode("utf-16-be"),
     "no last line end": lambda text: text.rstrip().encode(),
     "blank lines around": lambda text: f"\n\n{text}\n\n".encode(),
 }
@@ -73,10 +75,29 @@ def test_a_failed_gzip_checksum_is_reported():
 
 
 @pytest.mark.parametrize("kind", ["medline", "ris", "csv", "bioasq"])
-def test_text_that_is_not_utf8_fails_only_its_record(kind):
-    bad, *rest = read(DOCUMENT_FILES[kind].encode("latin-1"))
-    assert "not valid UTF-8 at 'Dry eyes in Sj?gren" in bad.reason
-    assert rest == expected(kind)[1:]
+def test_a_stray_byte_in_utf8_fails_only_its_record(kind):
+    first, bad, last = read(DOCUMENT_FILES[kind].encode().replace(b"knees", b"kn\xe9es"))
+    assert "not valid UTF-8 at 'A letter on kn?es" in bad.reason
+    assert [first, last] == expected(kind)[::2]
+
+
+@pytest.mark.parametrize("kind", ["medline", "ris", "csv", "bioasq"])
+def test_windows_1252_even_far_into_a_file(kind):
+    assert read(DOCUMENT_FILES[kind].encode("cp1252")) == expected(kind)
+    plain = DOCUMENT_FILES[kind].replace("ö", "o") * 200
+    assert read((plain + DOCUMENT_FILES[kind]).encode("cp1252"))[-3:] == expected(kind)
+
+
+@pytest.mark.parametrize("kind", DOCUMENT_FILES)
+def test_a_named_encoding(kind):
+    assert read(DOCUMENT_FILES[kind].encode("mac-roman"), encoding="mac_roman") == expected(kind)
+    assert read(DOCUMENT_FILES[kind].encode("utf-16-le"), encoding="UTF-16LE") == expected(kind)
+
+
+@pytest.mark.parametrize("name", ["klingon", "base64", ""])
+def test_an_unknown_encoding(name):
+    with pytest.raises(InputError, match="no encoding"):
+        read(made_up.CSV, encoding=name)
 
 
 def zipped(name):
@@ -101,11 +122,14 @@ def zipped(name):
         ("<eFetchResult><ERROR>Empty id list</ERROR></eFetchResult>", "error reply from efetch"),
         ("<rss><channel/></rss>", "XML with the root 'rss'"),
         ("%PDF-1.7\n", "a PDF"),
-        (zipped("[Content_Types].xml"), "a spreadsheet"),
+        (zipped("[Content_Types].xml"), "not a workbook"),
         (zipped("records.xml"), "a zip archive"),
-        (made_up.CSV.encode("utf-16"), "UTF-16 text"),
+        (made_up.CSV.encode("utf-16-le"), "--encoding"),
         (bytes(range(256)), "a binary file"),
-        ("@article{key,\n title={T}}", "BibTeX"),
+        ("document_id,descriptor,score,title\n1,Moss,0.5,Roofs\n", "results.*export documents"),
+        ('{"document_id": "1", "descriptor_id": "D1", "score": 1, "title": "Roofs"}', "results"),
+        ("TITLE,Moss\nAUTHOR NAMES,Doe A.\nVOLUME,3\nISSUE,1\nDOI,10.1/m\n", "a row for each"),
+        ("@prefix skos: <http://www.w3.org/2004/02/skos/core#> .", "Turtle.*vocab load"),
         ("101\n102\n", "PMIDs"),
         ("1. Made Up J. 2020.\n\nMoss.\n\nPMID: 103", "the format PubMed"),
         ("Moss on roofs\n\nAbstract\nIt grows.\n", "not a known document format"),
@@ -143,7 +167,7 @@ def test_a_folder_is_read_in_name_order(tmp_path):
     (tmp_path / "updates/loop").symlink_to(tmp_path)
     (tmp_path / "zz").symlink_to("nowhere")
     os.mkfifo(tmp_path / "pipe")
-    assert list(read_documents(tmp_path)) == [
+    assert made_up.without_citations(read_documents(tmp_path)) == [
         *(Document(pmid, "A title") for pmid in "123"),
         BadRecord(str(tmp_path / "baseline/paper.pdf"), "", "this is a PDF"),
         Deletion("1"),
@@ -165,7 +189,7 @@ def test_a_pipe_that_trickles(tmp_path):
                 stream.write(bytes([byte]))
 
     threading.Thread(target=trickle, daemon=True).start()
-    assert list(read_documents(pipe)) == DOCUMENTS
+    assert made_up.without_citations(read_documents(pipe)) == DOCUMENTS
 
 
 def test_standard_input_and_light_imports():

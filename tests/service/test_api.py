@@ -31,7 +31,7 @@ pytestmark = pytest.mark.slow
 
 WRITES = {
     *("Ingest", "DeleteDocuments", "LoadVocabulary", "AddDescriptors", "RefineDescriptor"),
-    *("StartReindex", "CancelJob"),
+    *("StartReindex", "CancelJob", "JoinDocuments", "SeparateDocuments"),
 }
 
 

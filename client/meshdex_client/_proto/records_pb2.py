@@ -24,21 +24,23 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18meshdex/v1/records.proto\x12\nmeshdex.v1\"u\n\x08\x44ocument\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x10\n\x08\x61\x62stract\x18\x03 \x01(\t\x12\x10\n\x08keywords\x18\x04 \x03(\t\x12\x11\n\x04year\x18\x05 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06labels\x18\x06 \x03(\tB\x07\n\x05_year\"S\n\x06Record\x12(\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x14.meshdex.v1.DocumentH\x00\x12\x15\n\x0b\x64\x65letion_id\x18\x02 \x01(\tH\x00\x42\x08\n\x06\x63hange\"\x9d\x01\n\x0eMeshDescriptor\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\n\n\x02id\x18\x02 \x01(\t\x12\x10\n\x08synonyms\x18\x03 \x03(\t\x12\x14\n\x0ctree_numbers\x18\x04 \x03(\t\x12\x12\n\nscope_note\x18\x05 \x01(\t\x12\x19\n\x11previous_indexing\x18\x06 \x03(\t\x12\x11\n\x04year\x18\x07 \x01(\x05H\x00\x88\x01\x01\x42\x07\n\x05_year\"/\n\tGoldLabel\x12\x13\n\x0b\x64ocument_id\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\"-\n\tBadRecord\x12\x10\n\x08position\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18meshdex/v1/records.proto\x12\nmeshdex.v1\"\xa4\x03\n\x08\x44ocument\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x10\n\x08\x61\x62stract\x18\x03 \x01(\t\x12\x10\n\x08keywords\x18\x04 \x03(\t\x12\x11\n\x04year\x18\x05 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06labels\x18\x06 \x03(\t\x12\x0f\n\x07\x61uthors\x18\x07 \x03(\t\x12\x0f\n\x07journal\x18\x08 \x01(\t\x12\x1c\n\x14journal_abbreviation\x18\t \x01(\t\x12\x0e\n\x06volume\x18\n \x01(\t\x12\r\n\x05issue\x18\x0b \x01(\t\x12\r\n\x05pages\x18\x0c \x01(\t\x12\x0c\n\x04\x64\x61te\x18\r \x01(\t\x12\x0b\n\x03\x64oi\x18\x0e \x01(\t\x12\x0c\n\x04pmid\x18\x0f \x01(\t\x12\r\n\x05pmcid\x18\x10 \x01(\t\x12\x10\n\x08language\x18\x11 \x01(\t\x12\x19\n\x11publication_types\x18\x12 \x03(\t\x12&\n\x08indexing\x18\x13 \x03(\x0b\x32\x14.meshdex.v1.Indexing\x12\x0f\n\x07\x61liases\x18\x14 \x03(\t\x12\x0e\n\x06origin\x18\x15 \x01(\t\x12\x11\n\tformer_id\x18\x16 \x01(\tB\x07\n\x05_year\"a\n\x08Indexing\x12\n\n\x02id\x18\x01 \x01(\t\x12\x12\n\nqualifiers\x18\x02 \x03(\t\x12\r\n\x05major\x18\x03 \x01(\x08\x12\x18\n\x10major_qualifiers\x18\x04 \x03(\t\x12\x0c\n\x04name\x18\x05 \x01(\t\"c\n\x06Record\x12(\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x14.meshdex.v1.DocumentH\x00\x12\x15\n\x0b\x64\x65letion_id\x18\x02 \x01(\tH\x00\x12\x0e\n\x04json\x18\x03 \x01(\tH\x00\x42\x08\n\x06\x63hange\"\x9d\x01\n\x0eMeshDescriptor\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\n\n\x02id\x18\x02 \x01(\t\x12\x10\n\x08synonyms\x18\x03 \x03(\t\x12\x14\n\x0ctree_numbers\x18\x04 \x03(\t\x12\x12\n\nscope_note\x18\x05 \x01(\t\x12\x19\n\x11previous_indexing\x18\x06 \x03(\t\x12\x11\n\x04year\x18\x07 \x01(\x05H\x00\x88\x01\x01\x42\x07\n\x05_year\"/\n\tGoldLabel\x12\x13\n\x0b\x64ocument_id\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\"-\n\tBadRecord\x12\x10\n\x08position\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'meshdex_client._proto.records_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_DOCUMENT']._serialized_start=40
-  _globals['_DOCUMENT']._serialized_end=157
-  _globals['_RECORD']._serialized_start=159
-  _globals['_RECORD']._serialized_end=242
-  _globals['_MESHDESCRIPTOR']._serialized_start=245
-  _globals['_MESHDESCRIPTOR']._serialized_end=402
-  _globals['_GOLDLABEL']._serialized_start=404
-  _globals['_GOLDLABEL']._serialized_end=451
-  _globals['_BADRECORD']._serialized_start=453
-  _globals['_BADRECORD']._serialized_end=498
+  _globals['_DOCUMENT']._serialized_start=41
+  _globals['_DOCUMENT']._serialized_end=461
+  _globals['_INDEXING']._serialized_start=463
+  _globals['_INDEXING']._serialized_end=560
+  _globals['_RECORD']._serialized_start=562
+  _globals['_RECORD']._serialized_end=661
+  _globals['_MESHDESCRIPTOR']._serialized_start=664
+  _globals['_MESHDESCRIPTOR']._serialized_end=821
+  _globals['_GOLDLABEL']._serialized_start=823
+  _globals['_GOLDLABEL']._serialized_end=870
+  _globals['_BADRECORD']._serialized_start=872
+  _globals['_BADRECORD']._serialized_end=917
 # @@protoc_insertion_point(module_scope)

@@ -7,28 +7,76 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Document(_message.Message):
-    __slots__ = ("id", "title", "abstract", "keywords", "year", "labels")
+    __slots__ = ("id", "title", "abstract", "keywords", "year", "labels", "authors", "journal", "journal_abbreviation", "volume", "issue", "pages", "date", "doi", "pmid", "pmcid", "language", "publication_types", "indexing", "aliases", "origin", "former_id")
     ID_FIELD_NUMBER: _ClassVar[int]
     TITLE_FIELD_NUMBER: _ClassVar[int]
     ABSTRACT_FIELD_NUMBER: _ClassVar[int]
     KEYWORDS_FIELD_NUMBER: _ClassVar[int]
     YEAR_FIELD_NUMBER: _ClassVar[int]
     LABELS_FIELD_NUMBER: _ClassVar[int]
+    AUTHORS_FIELD_NUMBER: _ClassVar[int]
+    JOURNAL_FIELD_NUMBER: _ClassVar[int]
+    JOURNAL_ABBREVIATION_FIELD_NUMBER: _ClassVar[int]
+    VOLUME_FIELD_NUMBER: _ClassVar[int]
+    ISSUE_FIELD_NUMBER: _ClassVar[int]
+    PAGES_FIELD_NUMBER: _ClassVar[int]
+    DATE_FIELD_NUMBER: _ClassVar[int]
+    DOI_FIELD_NUMBER: _ClassVar[int]
+    PMID_FIELD_NUMBER: _ClassVar[int]
+    PMCID_FIELD_NUMBER: _ClassVar[int]
+    LANGUAGE_FIELD_NUMBER: _ClassVar[int]
+    PUBLICATION_TYPES_FIELD_NUMBER: _ClassVar[int]
+    INDEXING_FIELD_NUMBER: _ClassVar[int]
+    ALIASES_FIELD_NUMBER: _ClassVar[int]
+    ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    FORMER_ID_FIELD_NUMBER: _ClassVar[int]
     id: str
     title: str
     abstract: str
     keywords: _containers.RepeatedScalarFieldContainer[str]
     year: int
     labels: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, id: _Optional[str] = ..., title: _Optional[str] = ..., abstract: _Optional[str] = ..., keywords: _Optional[_Iterable[str]] = ..., year: _Optional[int] = ..., labels: _Optional[_Iterable[str]] = ...) -> None: ...
+    authors: _containers.RepeatedScalarFieldContainer[str]
+    journal: str
+    journal_abbreviation: str
+    volume: str
+    issue: str
+    pages: str
+    date: str
+    doi: str
+    pmid: str
+    pmcid: str
+    language: str
+    publication_types: _containers.RepeatedScalarFieldContainer[str]
+    indexing: _containers.RepeatedCompositeFieldContainer[Indexing]
+    aliases: _containers.RepeatedScalarFieldContainer[str]
+    origin: str
+    former_id: str
+    def __init__(self, id: _Optional[str] = ..., title: _Optional[str] = ..., abstract: _Optional[str] = ..., keywords: _Optional[_Iterable[str]] = ..., year: _Optional[int] = ..., labels: _Optional[_Iterable[str]] = ..., authors: _Optional[_Iterable[str]] = ..., journal: _Optional[str] = ..., journal_abbreviation: _Optional[str] = ..., volume: _Optional[str] = ..., issue: _Optional[str] = ..., pages: _Optional[str] = ..., date: _Optional[str] = ..., doi: _Optional[str] = ..., pmid: _Optional[str] = ..., pmcid: _Optional[str] = ..., language: _Optional[str] = ..., publication_types: _Optional[_Iterable[str]] = ..., indexing: _Optional[_Iterable[_Union[Indexing, _Mapping]]] = ..., aliases: _Optional[_Iterable[str]] = ..., origin: _Optional[str] = ..., former_id: _Optional[str] = ...) -> None: ...
+
+class Indexing(_message.Message):
+    __slots__ = ("id", "qualifiers", "major", "major_qualifiers", "name")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    QUALIFIERS_FIELD_NUMBER: _ClassVar[int]
+    MAJOR_FIELD_NUMBER: _ClassVar[int]
+    MAJOR_QUALIFIERS_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    qualifiers: _containers.RepeatedScalarFieldContainer[str]
+    major: bool
+    major_qualifiers: _containers.RepeatedScalarFieldContainer[str]
+    name: str
+    def __init__(self, id: _Optional[str] = ..., qualifiers: _Optional[_Iterable[str]] = ..., major: _Optional[bool] = ..., major_qualifiers: _Optional[_Iterable[str]] = ..., name: _Optional[str] = ...) -> None: ...
 
 class Record(_message.Message):
-    __slots__ = ("document", "deletion_id")
+    __slots__ = ("document", "deletion_id", "json")
     DOCUMENT_FIELD_NUMBER: _ClassVar[int]
     DELETION_ID_FIELD_NUMBER: _ClassVar[int]
+    JSON_FIELD_NUMBER: _ClassVar[int]
     document: Document
     deletion_id: str
-    def __init__(self, document: _Optional[_Union[Document, _Mapping]] = ..., deletion_id: _Optional[str] = ...) -> None: ...
+    json: str
+    def __init__(self, document: _Optional[_Union[Document, _Mapping]] = ..., deletion_id: _Optional[str] = ..., json: _Optional[str] = ...) -> None: ...
 
 class MeshDescriptor(_message.Message):
     __slots__ = ("name", "id", "synonyms", "tree_numbers", "scope_note", "previous_indexing", "year")

@@ -21,6 +21,14 @@ class IngestStatus(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     INGEST_STATUS_DELETED: _ClassVar[IngestStatus]
     INGEST_STATUS_ABSENT: _ClassVar[IngestStatus]
     INGEST_STATUS_FAILED: _ClassVar[IngestStatus]
+    INGEST_STATUS_MERGED: _ClassVar[IngestStatus]
+
+class DuplicateState(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    DUPLICATE_STATE_UNSPECIFIED: _ClassVar[DuplicateState]
+    DUPLICATE_STATE_DOUBTFUL: _ClassVar[DuplicateState]
+    DUPLICATE_STATE_JOINED: _ClassVar[DuplicateState]
+    DUPLICATE_STATE_SEPARATE: _ClassVar[DuplicateState]
 
 class ChangeKind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
@@ -46,6 +54,11 @@ INGEST_STATUS_UNCHANGED: IngestStatus
 INGEST_STATUS_DELETED: IngestStatus
 INGEST_STATUS_ABSENT: IngestStatus
 INGEST_STATUS_FAILED: IngestStatus
+INGEST_STATUS_MERGED: IngestStatus
+DUPLICATE_STATE_UNSPECIFIED: DuplicateState
+DUPLICATE_STATE_DOUBTFUL: DuplicateState
+DUPLICATE_STATE_JOINED: DuplicateState
+DUPLICATE_STATE_SEPARATE: DuplicateState
 CHANGE_KIND_UNSPECIFIED: ChangeKind
 CHANGE_KIND_ADDED: ChangeKind
 CHANGE_KIND_RENAMED: ChangeKind
@@ -59,14 +72,40 @@ JOB_STATE_FAILED: JobState
 JOB_STATE_CANCELLED: JobState
 
 class IngestResult(_message.Message):
-    __slots__ = ("document_id", "status", "error")
+    __slots__ = ("document_id", "status", "error", "without_abstract", "doubtful", "warning")
     DOCUMENT_ID_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
+    WITHOUT_ABSTRACT_FIELD_NUMBER: _ClassVar[int]
+    DOUBTFUL_FIELD_NUMBER: _ClassVar[int]
+    WARNING_FIELD_NUMBER: _ClassVar[int]
     document_id: str
     status: IngestStatus
     error: _records_pb2.BadRecord
-    def __init__(self, document_id: _Optional[str] = ..., status: _Optional[_Union[IngestStatus, str]] = ..., error: _Optional[_Union[_records_pb2.BadRecord, _Mapping]] = ...) -> None: ...
+    without_abstract: bool
+    doubtful: _containers.RepeatedScalarFieldContainer[str]
+    warning: str
+    def __init__(self, document_id: _Optional[str] = ..., status: _Optional[_Union[IngestStatus, str]] = ..., error: _Optional[_Union[_records_pb2.BadRecord, _Mapping]] = ..., without_abstract: _Optional[bool] = ..., doubtful: _Optional[_Iterable[str]] = ..., warning: _Optional[str] = ...) -> None: ...
+
+class Duplicate(_message.Message):
+    __slots__ = ("document_id", "other_id", "state", "reason", "title", "other_title", "citation", "other_citation")
+    DOCUMENT_ID_FIELD_NUMBER: _ClassVar[int]
+    OTHER_ID_FIELD_NUMBER: _ClassVar[int]
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    TITLE_FIELD_NUMBER: _ClassVar[int]
+    OTHER_TITLE_FIELD_NUMBER: _ClassVar[int]
+    CITATION_FIELD_NUMBER: _ClassVar[int]
+    OTHER_CITATION_FIELD_NUMBER: _ClassVar[int]
+    document_id: str
+    other_id: str
+    state: DuplicateState
+    reason: str
+    title: str
+    other_title: str
+    citation: str
+    other_citation: str
+    def __init__(self, document_id: _Optional[str] = ..., other_id: _Optional[str] = ..., state: _Optional[_Union[DuplicateState, str]] = ..., reason: _Optional[str] = ..., title: _Optional[str] = ..., other_title: _Optional[str] = ..., citation: _Optional[str] = ..., other_citation: _Optional[str] = ...) -> None: ...
 
 class Match(_message.Message):
     __slots__ = ("document_id", "descriptor_id", "descriptor_name", "score", "sentence", "section", "term", "heading", "title", "year", "start", "end", "sources")

@@ -9,18 +9,60 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class IngestRequest(_message.Message):
-    __slots__ = ("records", "strict")
+    __slots__ = ("records", "strict", "merge", "replace")
     RECORDS_FIELD_NUMBER: _ClassVar[int]
     STRICT_FIELD_NUMBER: _ClassVar[int]
+    MERGE_FIELD_NUMBER: _ClassVar[int]
+    REPLACE_FIELD_NUMBER: _ClassVar[int]
     records: _containers.RepeatedCompositeFieldContainer[_records_pb2.Record]
     strict: bool
-    def __init__(self, records: _Optional[_Iterable[_Union[_records_pb2.Record, _Mapping]]] = ..., strict: _Optional[bool] = ...) -> None: ...
+    merge: bool
+    replace: bool
+    def __init__(self, records: _Optional[_Iterable[_Union[_records_pb2.Record, _Mapping]]] = ..., strict: _Optional[bool] = ..., merge: _Optional[bool] = ..., replace: _Optional[bool] = ...) -> None: ...
 
 class IngestResponse(_message.Message):
     __slots__ = ("results",)
     RESULTS_FIELD_NUMBER: _ClassVar[int]
     results: _containers.RepeatedCompositeFieldContainer[_results_pb2.IngestResult]
     def __init__(self, results: _Optional[_Iterable[_Union[_results_pb2.IngestResult, _Mapping]]] = ...) -> None: ...
+
+class ListDuplicatesRequest(_message.Message):
+    __slots__ = ("state",)
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    state: _results_pb2.DuplicateState
+    def __init__(self, state: _Optional[_Union[_results_pb2.DuplicateState, str]] = ...) -> None: ...
+
+class ListDuplicatesResponse(_message.Message):
+    __slots__ = ("duplicates",)
+    DUPLICATES_FIELD_NUMBER: _ClassVar[int]
+    duplicates: _containers.RepeatedCompositeFieldContainer[_results_pb2.Duplicate]
+    def __init__(self, duplicates: _Optional[_Iterable[_Union[_results_pb2.Duplicate, _Mapping]]] = ...) -> None: ...
+
+class JoinDocumentsRequest(_message.Message):
+    __slots__ = ("document_id", "other_id")
+    DOCUMENT_ID_FIELD_NUMBER: _ClassVar[int]
+    OTHER_ID_FIELD_NUMBER: _ClassVar[int]
+    document_id: str
+    other_id: str
+    def __init__(self, document_id: _Optional[str] = ..., other_id: _Optional[str] = ...) -> None: ...
+
+class JoinDocumentsResponse(_message.Message):
+    __slots__ = ("joined",)
+    JOINED_FIELD_NUMBER: _ClassVar[int]
+    joined: _records_pb2.Document
+    def __init__(self, joined: _Optional[_Union[_records_pb2.Document, _Mapping]] = ...) -> None: ...
+
+class SeparateDocumentsRequest(_message.Message):
+    __slots__ = ("document_id", "other_id")
+    DOCUMENT_ID_FIELD_NUMBER: _ClassVar[int]
+    OTHER_ID_FIELD_NUMBER: _ClassVar[int]
+    document_id: str
+    other_id: str
+    def __init__(self, document_id: _Optional[str] = ..., other_id: _Optional[str] = ...) -> None: ...
+
+class SeparateDocumentsResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
 
 class GetDocumentsRequest(_message.Message):
     __slots__ = ("ids",)

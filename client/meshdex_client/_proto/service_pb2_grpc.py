@@ -41,6 +41,26 @@ class MeshdexServiceStub:
                 request_serializer=meshdex_dot_v1_dot_service__pb2.IngestRequest.SerializeToString,
                 response_deserializer=meshdex_dot_v1_dot_service__pb2.IngestResponse.FromString,
                 _registered_method=True)
+        self.PreviewIngest = channel.stream_stream(
+                '/meshdex.v1.MeshdexService/PreviewIngest',
+                request_serializer=meshdex_dot_v1_dot_service__pb2.IngestRequest.SerializeToString,
+                response_deserializer=meshdex_dot_v1_dot_service__pb2.IngestResponse.FromString,
+                _registered_method=True)
+        self.ListDuplicates = channel.unary_stream(
+                '/meshdex.v1.MeshdexService/ListDuplicates',
+                request_serializer=meshdex_dot_v1_dot_service__pb2.ListDuplicatesRequest.SerializeToString,
+                response_deserializer=meshdex_dot_v1_dot_service__pb2.ListDuplicatesResponse.FromString,
+                _registered_method=True)
+        self.JoinDocuments = channel.unary_unary(
+                '/meshdex.v1.MeshdexService/JoinDocuments',
+                request_serializer=meshdex_dot_v1_dot_service__pb2.JoinDocumentsRequest.SerializeToString,
+                response_deserializer=meshdex_dot_v1_dot_service__pb2.JoinDocumentsResponse.FromString,
+                _registered_method=True)
+        self.SeparateDocuments = channel.unary_unary(
+                '/meshdex.v1.MeshdexService/SeparateDocuments',
+                request_serializer=meshdex_dot_v1_dot_service__pb2.SeparateDocumentsRequest.SerializeToString,
+                response_deserializer=meshdex_dot_v1_dot_service__pb2.SeparateDocumentsResponse.FromString,
+                _registered_method=True)
         self.GetDocuments = channel.unary_unary(
                 '/meshdex.v1.MeshdexService/GetDocuments',
                 request_serializer=meshdex_dot_v1_dot_service__pb2.GetDocumentsRequest.SerializeToString,
@@ -149,15 +169,45 @@ class MeshdexServiceServicer:
     """
 
     def Ingest(self, request_iterator, context):
-        """Adds, replaces and deletes documents, in order. Each request gets one
-        response, once all its records are durable.
+        """Adds, merges, replaces and deletes documents, in order. Each request gets
+        one response, once all its records are durable.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PreviewIngest(self, request_iterator, context):
+        """Says what Ingest would do with a stream of at most 256 MB, and stores
+        nothing. The responses come once the stream has ended, and have a result
+        for each record. The options are those of the first request.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListDuplicates(self, request, context):
+        """Lists the pairs of records that are in one state.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def JoinDocuments(self, request, context):
+        """Makes one article of two.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SeparateDocuments(self, request, context):
+        """Records that two records are two articles, and undoes a join of them.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def GetDocuments(self, request, context):
-        """Fetches documents by id.
+        """Fetches documents by id, alias, PMID, PMCID or DOI.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -305,6 +355,26 @@ def add_MeshdexServiceServicer_to_server(servicer, server):
                     request_deserializer=meshdex_dot_v1_dot_service__pb2.IngestRequest.FromString,
                     response_serializer=meshdex_dot_v1_dot_service__pb2.IngestResponse.SerializeToString,
             ),
+            'PreviewIngest': grpc.stream_stream_rpc_method_handler(
+                    servicer.PreviewIngest,
+                    request_deserializer=meshdex_dot_v1_dot_service__pb2.IngestRequest.FromString,
+                    response_serializer=meshdex_dot_v1_dot_service__pb2.IngestResponse.SerializeToString,
+            ),
+            'ListDuplicates': grpc.unary_stream_rpc_method_handler(
+                    servicer.ListDuplicates,
+                    request_deserializer=meshdex_dot_v1_dot_service__pb2.ListDuplicatesRequest.FromString,
+                    response_serializer=meshdex_dot_v1_dot_service__pb2.ListDuplicatesResponse.SerializeToString,
+            ),
+            'JoinDocuments': grpc.unary_unary_rpc_method_handler(
+                    servicer.JoinDocuments,
+                    request_deserializer=meshdex_dot_v1_dot_service__pb2.JoinDocumentsRequest.FromString,
+                    response_serializer=meshdex_dot_v1_dot_service__pb2.JoinDocumentsResponse.SerializeToString,
+            ),
+            'SeparateDocuments': grpc.unary_unary_rpc_method_handler(
+                    servicer.SeparateDocuments,
+                    request_deserializer=meshdex_dot_v1_dot_service__pb2.SeparateDocumentsRequest.FromString,
+                    response_serializer=meshdex_dot_v1_dot_service__pb2.SeparateDocumentsResponse.SerializeToString,
+            ),
             'GetDocuments': grpc.unary_unary_rpc_method_handler(
                     servicer.GetDocuments,
                     request_deserializer=meshdex_dot_v1_dot_service__pb2.GetDocumentsRequest.FromString,
@@ -435,6 +505,114 @@ class MeshdexService:
             '/meshdex.v1.MeshdexService/Ingest',
             meshdex_dot_v1_dot_service__pb2.IngestRequest.SerializeToString,
             meshdex_dot_v1_dot_service__pb2.IngestResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PreviewIngest(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_stream(
+            request_iterator,
+            target,
+            '/meshdex.v1.MeshdexService/PreviewIngest',
+            meshdex_dot_v1_dot_service__pb2.IngestRequest.SerializeToString,
+            meshdex_dot_v1_dot_service__pb2.IngestResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListDuplicates(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/meshdex.v1.MeshdexService/ListDuplicates',
+            meshdex_dot_v1_dot_service__pb2.ListDuplicatesRequest.SerializeToString,
+            meshdex_dot_v1_dot_service__pb2.ListDuplicatesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def JoinDocuments(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/meshdex.v1.MeshdexService/JoinDocuments',
+            meshdex_dot_v1_dot_service__pb2.JoinDocumentsRequest.SerializeToString,
+            meshdex_dot_v1_dot_service__pb2.JoinDocumentsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SeparateDocuments(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/meshdex.v1.MeshdexService/SeparateDocuments',
+            meshdex_dot_v1_dot_service__pb2.SeparateDocumentsRequest.SerializeToString,
+            meshdex_dot_v1_dot_service__pb2.SeparateDocumentsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -11,8 +11,10 @@ import typer
 from meshdex.cli import (
     calibrate,
     documents,
+    duplicates,
     encoder,
     evaluate,
+    ingest,
     maintenance,
     reindex,
     serve,
@@ -34,7 +36,7 @@ app = typer.Typer(
 )
 
 for command in (
-    documents.ingest,
+    ingest.ingest,
     documents.search,
     reindex.reindex,
     suggest.rank,
@@ -52,6 +54,7 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(vocabulary.app, name="vocab")
+app.add_typer(duplicates.app, name="duplicates")
 app.add_typer(encoder.app, name="encoder")
 app.add_typer(topics.app, name="topics")
 

@@ -1,71 +1,17 @@
-"""Commands that put documents in, find them and take them out."""
+"""Commands that find documents, write them out and delete them."""
 
 from typing import Annotated
 
 import typer
 
 from meshdex.cli import options
-from meshdex.cli.console import counted, progress, say
-from meshdex.cli.inputs import Inputs
-from meshdex.cli.opening import Access, Target, qdrant_server
+from meshdex.cli.console import counted, say
+from meshdex.cli.opening import Access, Target
 from meshdex.cli.output import Output
-from meshdex.cores import collect_garbage_seldom
 from meshdex.export.tables import Format
 from meshdex_client.errors import InputError
-from meshdex_client.records import Deletion, Document
+from meshdex_client.records import Deletion
 from meshdex_client.results import Assignment, IngestResult, Match
-
-_WORTH_OPTIMIZING = 10_000
-
-
-def ingest(
-    context: typer.Context,
-    files: options.FilesArgument,
-    index: options.IndexOption = options.DEFAULT_INDEX,
-    server: options.ServerOption = None,
-    encoder: options.EncoderOption = None,
-    precision: options.PrecisionOption = None,
-    device: options.DeviceOption = "cpu",
-    column: options.ColumnOption = None,
-    strict: options.StrictOption = False,
-    qdrant_url: options.QdrantUrlOption = None,
-    qdrant_api_key: options.QdrantKeyOption = None,
-    qdrant_shards: options.ShardsOption = 1,
-    qdrant_replicas: options.ReplicasOption = 1,
-) -> None:
-    """Add documents, making the index on first use.
-
-    Reads PubMed XML, MEDLINE text, RIS, BioASQ JSON, JSON Lines, CSV and TSV, gzipped or not. The
-    same id replaces a document. Run it again to resume.
-    """
-    collect_garbage_seldom()
-    inputs = Inputs(strict=strict, columns=column)
-    records = inputs.records(files)
-    qdrant = qdrant_server(qdrant_url, qdrant_api_key, qdrant_shards, qdrant_replicas)
-    settings = {"encoder": encoder, "precision": precision, "device": device, "qdrant": qdrant}
-    target = Target.of(context, index, server)
-    with (
-        target.open(Access.CREATE, **settings) as opened,
-        progress("Ingesting") as advance,
-    ):
-        done = 0
-
-        def note(result: IngestResult) -> None:
-            nonlocal done
-            done += 1
-            advance(done, None)
-            if result.error:
-                inputs.report(result.error)
-
-        summary = opened.ingest(records, on_result=note)
-    statuses = ("added", "replaced", "updated", "unchanged", "deleted")
-    counts = [
-        f"{getattr(summary, status):,} {status}" for status in statuses if getattr(summary, status)
-    ]
-    say(f"Documents: {', '.join(counts) or 'none added'}.")
-    if summary.added >= _WORTH_OPTIMIZING and not (target.server or qdrant):
-        say("Run `meshdex optimize` to make searches faster.")
-    inputs.finish()
 
 
 def search(
@@ -126,13 +72,16 @@ def export(
     if document is not None and not document.strip():
         raise InputError("--document is empty. Give an id, or leave it out to export them all.")
     out = Output(output, format, on_screen=Format.JSONL if what == "documents" else None)
+    from meshdex.export.documents import COLUMNS, document_row
+
     with Target.of(context, index, server).open(Access.READ) as opened:
         if what == "assignments":
             rows = opened.assignments(descriptor=descriptor, document_id=document)
             out.records(rows, Assignment)
         else:
             found = [opened.get(document)] if document else opened.documents()
-            out.records(found, Document, ("id", "year", "title"))
+            is_json = out.format in (Format.JSON, Format.JSONL)
+            out.rows((document_row(d, is_json) for d in found), COLUMNS, ("id", "year", "title"))
 
 
 def delete(

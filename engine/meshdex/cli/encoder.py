@@ -39,6 +39,7 @@ def train(
         str, typer.Option(metavar="ENCODER", help="Gives each token its first vector.")
     ] = "minilm",
     column: options.ColumnOption = None,
+    encoding: options.EncodingOption = None,
     strict: options.StrictOption = False,
 ) -> None:
     """Train a static encoder on documents with known headings, for --encoder DIR.
@@ -50,7 +51,7 @@ def train(
     from meshdex.encoding.static.training import run
 
     run.check_output(output)
-    inputs = Inputs(strict=strict, columns=column)
+    inputs = Inputs(strict=strict, columns=column, encoding=encoding)
     documents, descriptors = inputs.documents(files), inputs.descriptors(vocabulary)
     recipe = run.Recipe(tokens, dimensions, epochs, seed, before, start_from)
     run.train(documents, descriptors, output, recipe, progress)

@@ -65,6 +65,7 @@ def evaluate(
             "index lacks, and since-introduced those older than the descriptor. Repeatable."
         ),
     ] = None,
+    encoding: options.EncodingOption = None,
     index: options.IndexOption = options.DEFAULT_INDEX,
     server: options.ServerOption = None,
     output: options.OutputOption = None,
@@ -79,14 +80,14 @@ def evaluate(
         raise InputError("--calibration goes with neither --ranking nor --per-descriptor.")
     if ranking and results is None:
         raise InputError("--ranking needs a file that `meshdex rank` wrote.")
-    inputs, scope = Inputs(), set(only or ())
+    inputs, scope = Inputs(encoding=encoding), set(only or ())
     with ExitStack() as stack:
         target = Target.of(context, index, server)
         needed = target.is_named or results is None or scope & _NEED_AN_INDEX
         lookup = _Lookup(None)
         with suppress(*(() if needed else (NotFoundError,))):
             lookup = _Lookup(stack.enter_context(target.open(Access.READ)))
-        truth = [(p.document_id, lookup.descriptor(p.descriptor).id) for p in inputs.pairs(gold)]
+        truth = [lookup.pair(pair.document_id, pair.descriptor) for pair in inputs.pairs(gold)]
         found = lookup.results(inputs, results)
         found, truth = _narrow(found, truth, scope, lookup)
 
@@ -124,7 +125,7 @@ class _Lookup:
             return list(stored)
         found: list[Match | Pair] = []
         for pair in inputs.pairs(file):
-            document, descriptor = pair.document_id, self.descriptor(pair.descriptor).id
+            document, descriptor = self.pair(pair.document_id, pair.descriptor)
             found.append(
                 (document, descriptor)
                 if pair.score is None
@@ -133,6 +134,11 @@ class _Lookup:
                 )
             )
         return found
+
+    def pair(self, document_id: str, label: str) -> Pair:
+        """By the ids that the index uses, since a file may have a document's alias."""
+        document = self.stored(document_id) if self._index else None
+        return document.id if document else document_id, self.descriptor(label).id
 
     def _descriptor(self, label: str) -> Descriptor:
         spelling = self._spellings.setdefault(label.casefold(), label)
@@ -147,7 +153,8 @@ class _Lookup:
         """Without its text, since these are all remembered."""
         assert self._index is not None
         with suppress(NotFoundError):
-            return Document(document_id, year=self._index.get(document_id).year)
+            document = self._index.get(document_id)
+            return Document(document.id, year=document.year)
         return None
 
     def year(self, document_id: str) -> int | None:

@@ -10,6 +10,7 @@ import typer
 from meshdex.cli.console import counted, say
 from meshdex_client.errors import InputError
 from meshdex_client.records import BadRecord, Deletion, Descriptor, Document
+from meshdex_client.results import TableColumns
 
 if TYPE_CHECKING:
     from meshdex.corpus import Pair
@@ -22,8 +23,15 @@ _MOST_SHOWN = 50
 class Inputs:
     """Call `finish` after the work: it exits with status 1 if any record was left out."""
 
-    def __init__(self, *, strict: bool = False, columns: Iterable[str] | None = None) -> None:
-        self._strict = strict
+    def __init__(
+        self,
+        *,
+        strict: bool = False,
+        columns: Iterable[str] | None = None,
+        encoding: str | None = None,
+    ) -> None:
+        self.tables: list[TableColumns] = []
+        self._strict, self._encoding = strict, encoding
         self._columns = dict(map(_column_pair, columns or ()))
         self._bad = 0
 
@@ -42,12 +50,12 @@ class Inputs:
     def descriptors(self, path: Path) -> list[Descriptor]:
         from meshdex.vocabulary import read_descriptors
 
-        return list(self.good(read_descriptors(path)))
+        return list(self.good(read_descriptors(path, encoding=self._encoding)))
 
     def pairs(self, path: Path) -> Iterator["Pair"]:
         from meshdex.corpus import read_pairs
 
-        return self.good(read_pairs(path))
+        return self.good(read_pairs(path, encoding=self._encoding))
 
     def good(self, records: Iterable[T | BadRecord]) -> Iterator[T]:
         for record in records:
@@ -64,8 +72,9 @@ class Inputs:
             say(f"Skipped: {bad}")
 
     @property
-    def any_bad(self) -> bool:
-        return self._bad > 0
+    def bad(self) -> int:
+        """How many records have been left out."""
+        return self._bad
 
     def finish(self) -> None:
         if self._bad:
@@ -76,8 +85,11 @@ class Inputs:
     def _read(self, path: Path, *, alone: bool) -> Iterator[Document | Deletion | BadRecord]:
         from meshdex.corpus import read_documents
 
+        records = read_documents(
+            path, columns=self._columns, encoding=self._encoding, on_columns=self.tables.append
+        )
         try:
-            yield from read_documents(path, columns=self._columns or None)
+            yield from records
         except InputError as error:
             if alone:
                 raise

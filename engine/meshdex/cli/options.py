@@ -63,7 +63,15 @@ StrictOption = Annotated[bool, typer.Option("--strict", help="Stop at the first 
 ColumnOption = Annotated[
     list[str] | None,
     typer.Option(
-        "--column", metavar="FIELD=NAME", help="Name a CSV column, such as abstract=Summary."
+        "--column",
+        metavar="FIELD=NAME",
+        help="Name a table's column, such as abstract=Summary. With no name, read none: labels=",
+    ),
+]
+EncodingOption = Annotated[
+    str | None,
+    typer.Option(
+        "--encoding", metavar="NAME", help="For text that is not UTF-8, UTF-16 or Windows-1252."
     ),
 ]
 LimitOption = Annotated[int | None, typer.Option("--limit", "-n", min=1, help="At most this many.")]

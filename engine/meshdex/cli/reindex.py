@@ -79,6 +79,7 @@ def reindex(
             metavar="FILE.html", help="Write a page with the evidence for each descriptor."
         ),
     ] = None,
+    encoding: options.EncodingOption = None,
     strict: options.StrictOption = False,
     index: options.IndexOption = options.DEFAULT_INDEX,
     server: options.ServerOption = None,
@@ -95,7 +96,7 @@ def reindex(
     """
     collect_garbage_seldom()
     out = Output(output, format, reads=[descriptors, gold], also_writes=[report])
-    inputs = Inputs(strict=strict)
+    inputs = Inputs(strict=strict, encoding=encoding)
     wanted = None
     if descriptors or descriptor:
         wanted = [

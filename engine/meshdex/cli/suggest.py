@@ -36,6 +36,7 @@ def rank(
     limit: options.LimitOption = None,
     name_only: options.NameOnlyOption = False,
     column: options.ColumnOption = None,
+    encoding: options.EncodingOption = None,
     strict: options.StrictOption = False,
     index: options.IndexOption = options.DEFAULT_INDEX,
     server: options.ServerOption = None,
@@ -49,7 +50,7 @@ def rank(
     With files to rank, no index is needed. One that exists adds its vocabulary and its corpus.
     """
     out = Output(output, format, reads=[candidates, *(files or ())])
-    inputs = Inputs(strict=strict, columns=column)
+    inputs = Inputs(strict=strict, columns=column, encoding=encoding)
     wanted = inputs.descriptors(candidates)
     articles = inputs.documents(files) if files else None
     target = Target.of(context, index, server)
@@ -91,6 +92,7 @@ def suggest(
         typer.Option(help="Not this descriptor, or not under this tree number. Repeatable."),
     ] = None,
     column: options.ColumnOption = None,
+    encoding: options.EncodingOption = None,
     strict: options.StrictOption = False,
     index: options.IndexOption = options.DEFAULT_INDEX,
     server: options.ServerOption = None,
@@ -101,7 +103,7 @@ def suggest(
 ) -> None:
     """Propose headings for each article from the whole vocabulary."""
     out = Output(output, format, reads=files or ())
-    inputs = Inputs(strict=strict, columns=column)
+    inputs = Inputs(strict=strict, columns=column, encoding=encoding)
     articles = inputs.documents(files) if files else None
     with Target.of(context, index, server).open(
         Access.WRITE_IF_FREE, encoder=encoder, device=device

@@ -11,6 +11,7 @@ from meshdex.cli.inputs import Inputs
 from meshdex.cli.options import (
     ColumnOption,
     DeviceOption,
+    EncodingOption,
     FilesArgument,
     FormatOption,
     OutputOption,
@@ -32,6 +33,7 @@ def tag(
     output: OutputOption = None,
     output_format: FormatOption = None,
     column: ColumnOption = None,
+    encoding: EncodingOption = None,
     strict: StrictOption = False,
     device: DeviceOption = "cpu",
 ) -> None:
@@ -41,7 +43,7 @@ def tag(
     """
     out = Output(output, output_format, reads=[*files, model])
     kind = out.format
-    inputs = Inputs(strict=strict, columns=column)
+    inputs = Inputs(strict=strict, columns=column, encoding=encoding)
     documents = inputs.documents(files)
 
     from meshdex.topics import Tagger

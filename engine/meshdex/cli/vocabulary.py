@@ -19,7 +19,7 @@ from meshdex_client.results import Change, VocabularyDiff
 
 app = typer.Typer(help="Load MeSH, follow its releases, and add descriptors.", no_args_is_help=True)
 
-_FILE_HELP = "NLM's XML or ASCII, JSON Lines, CSV, TSV, or a list of names."
+_FILE_HELP = "NLM's XML or ASCII, SKOS, OBO, Annif's TSV, JSON Lines, a table, or a list of names."
 
 
 @app.command()
@@ -32,6 +32,7 @@ def load(
         typer.Option(envvar="MESHDEX_MESH_URL", help="Download from this mirror of NLM's folder."),
     ] = None,
     release: Annotated[str | None, typer.Option(help="Its name; by default, the file's.")] = None,
+    encoding: options.EncodingOption = None,
     strict: options.StrictOption = False,
     index: options.IndexOption = options.DEFAULT_INDEX,
     server: options.ServerOption = None,
@@ -39,7 +40,7 @@ def load(
     """Load a release, and say what it changes."""
     if (file is None) == (year is None):
         raise InputError("Give either a file or --year.")
-    inputs, target = Inputs(strict=strict), Target.of(context, index, server)
+    inputs, target = Inputs(strict=strict, encoding=encoding), Target.of(context, index, server)
     with tempfile.TemporaryDirectory() as downloads:
         if file is None:
             from meshdex.vocabulary.download import NLM_BASE_URL, download_release
@@ -50,10 +51,10 @@ def load(
         descriptors = inputs.descriptors(file)
     name = release or file.name.partition(".")[0]
     with target.open(Access.CREATE) as opened:
-        changes = opened.load_vocabulary(descriptors, release=name, partial=inputs.any_bad)
+        changes = opened.load_vocabulary(descriptors, release=name, partial=inputs.bad > 0)
         pending = opened.info().pending
     say(_summary(changes))
-    if inputs.any_bad:
+    if inputs.bad:
         say("The file is incomplete, so nothing was retired.")
     if changes.changes:
         say(f"`meshdex vocab diff` lists the changes. {_due(pending)}")
@@ -64,12 +65,13 @@ def load(
 def add(
     context: typer.Context,
     file: Annotated[Path, typer.Argument(help=_FILE_HELP)],
+    encoding: options.EncodingOption = None,
     strict: options.StrictOption = False,
     index: options.IndexOption = options.DEFAULT_INDEX,
     server: options.ServerOption = None,
 ) -> None:
     """Add your own descriptors or synonyms, which later releases leave alone, and follow them."""
-    inputs = Inputs(strict=strict)
+    inputs = Inputs(strict=strict, encoding=encoding)
     descriptors = inputs.descriptors(file)
     with Target.of(context, index, server).open(Access.CREATE) as opened:
         added = opened.add_descriptors(descriptors)

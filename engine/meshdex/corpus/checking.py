@@ -1,8 +1,11 @@
 """The one place that says what a valid document is."""
 
-import hashlib
 import re
+from dataclasses import fields
+from typing import Any
 
+from meshdex.corpus.details import doi_in, pmcid_in, pmid_in
+from meshdex.corpus.made_up_ids import MADE_UP
 from meshdex.files import limits
 from meshdex.files.values import (
     checked_id,
@@ -12,26 +15,55 @@ from meshdex.files.values import (
     checked_year,
     describe_type,
     is_one_line,
+    quoted,
 )
 from meshdex_client.errors import InputError
-from meshdex_client.records import Document
+from meshdex_client.records import Document, Indexing
+
+PUBMED, EXPORT = "pubmed", "export"
+# What is stored and exported. The first six are what the methods read, and the rest its citation.
+STORED_FIELDS = tuple(field.name for field in fields(Document) if field.compare)
+CITATION_FIELDS = STORED_FIELDS[6:]
 
 _SECTION_LABEL = re.compile(r"[^a-z:]{2,100}: ")
+_LINES = ("journal", "journal_abbreviation", "volume", "issue", "pages", "date", "language")
+_IDS = {"doi": doi_in, "pmid": pmid_in, "pmcid": pmcid_in}
 
 
 def check_document(document: Document) -> Document:
     """The document in normal form. Raises `InputError` with the reason if it can't be indexed."""
     if not isinstance(document, Document):
         raise InputError(f"expected a Document, not {describe_type(document)}")
-    if not checked_id(document.id):
+    if not (id := checked_id(document.id)):
         raise InputError("the document has no id")
-    return build_document(
-        id=document.id,
-        title=document.title,
-        abstract=document.abstract,
-        keywords=document.keywords,
-        year=document.year,
-        labels=document.labels,
+    title = checked_line("title", document.title, limits.TITLE_CHARACTERS)
+    abstract = checked_text("abstract", document.abstract, limits.TEXT_CHARACTERS)
+    abstract = _one_section_a_line(abstract)
+    if not title and not abstract:
+        named = "the record" if id.startswith(MADE_UP) else f"document {id}"
+        raise InputError(f"{named} has no title or abstract")
+    if document.origin not in ("", PUBMED, EXPORT):
+        raise InputError(f"origin is {PUBMED}, {EXPORT} or empty")
+    labels = checked_terms("labels", document.labels)
+    details: dict[str, Any] = {
+        name: _detail(name, value)
+        for name in (*_LINES, *_IDS)
+        if (value := getattr(document, name))
+    }
+    return Document(
+        id,
+        title,
+        abstract,
+        checked_terms("keywords", document.keywords),
+        checked_year(document.year),
+        labels,
+        authors=checked_terms("authors", document.authors, repeats=True),
+        publication_types=checked_terms("publication_types", document.publication_types),
+        indexing=_checked_indexing(document.indexing, labels),
+        aliases=tuple(a for a in checked_terms("aliases", document.aliases) if checked_id(a) != id),
+        origin=document.origin,
+        former_id=checked_id(document.former_id),
+        **details,
     )
 
 
@@ -43,30 +75,33 @@ def stored_id(given: object) -> str:
         return ""  # No document has an id that is too long or is not UTF-8, nor this one.
 
 
-def build_document(
-    *,
-    id: object,
-    title: object,
-    abstract: object,
-    keywords: object,
-    year: object,
-    labels: object,
-    doi: str = "",
-) -> Document:
-    """A checked document from a reader's values, with a stable id if it has none."""
-    id = checked_id(id)
-    title = checked_line("title", title, limits.TITLE_CHARACTERS)
-    abstract = _one_section_a_line(checked_text("abstract", abstract, limits.TEXT_CHARACTERS))
-    if not title and not abstract:
-        raise InputError(f"{f'document {id}' if id else 'the record'} has no title or abstract")
-    year = checked_year(year)
-    return Document(
-        id=id or _stable_id(title, abstract, year, doi),
-        title=title,
-        abstract=abstract,
-        keywords=checked_terms("keywords", keywords),
-        year=year,
-        labels=checked_terms("labels", labels),
+def _detail(name: str, value: object) -> str:
+    is_number = isinstance(value, int) and not isinstance(value, bool) and value < 10**18
+    text = checked_line(name, str(value) if is_number else value, limits.TERM_CHARACTERS)
+    if name not in _IDS or not text:
+        return text
+    if not (found := _IDS[name](text)):
+        raise InputError(f"{quoted(text)} is not a {name.upper()}")
+    return found
+
+
+def _checked_indexing(given: object, labels: tuple[str, ...]) -> tuple[Indexing, ...]:
+    """What is said of a heading that the document doesn't have is left out."""
+    if not given:
+        return ()
+    if not isinstance(given, list | tuple) or not all(isinstance(i, Indexing) for i in given):
+        raise InputError("indexing must be a list of Indexing objects")
+    by_label = {checked_line("a heading", item.id, limits.TERM_CHARACTERS): item for item in given}
+    return tuple(
+        Indexing(
+            label,
+            checked_terms("qualifiers", item.qualifiers),
+            bool(item.major or item.major_qualifiers),
+            checked_terms("qualifiers", item.major_qualifiers),
+            checked_line("a heading", item.name, limits.TERM_CHARACTERS),
+        )
+        for label in labels
+        if (item := by_label.get(label))
     )
 
 
@@ -81,12 +116,3 @@ def _one_section_a_line(abstract: str) -> str:
         elif line:
             sections[-1].append(line)
     return "\n".join(" ".join(section) for section in sections)
-
-
-def _stable_id(title: str, abstract: str, year: int | None, doi: str) -> str:
-    """The same for an article whichever program exported it. Indexes store it: never change it."""
-    # A DOI alone would not do: the abstracts of a conference often share one.
-    doi = re.sub(r"^\D*", "", doi)
-    parts = (title, doi) if doi and title else (title, abstract, str(year or ""))
-    key = "\n".join(re.sub(r"\W+", "", part.casefold()) for part in parts)
-    return "doc-" + hashlib.sha256(key.encode()).hexdigest()[:16]

@@ -1,6 +1,7 @@
 """Habits that PubMed's titles and abstracts keep in every format."""
 
 import re
+from collections.abc import Sequence
 
 from meshdex.files import limits
 
@@ -9,10 +10,10 @@ _FIRST_LABEL = re.compile(r"[A-Z][A-Z ,/&()'-]{2,80}: ")
 _LATER_LABEL = re.compile(r"(?<=[.?!]) (?=(?:AIMS?|[A-Z][A-Z ,/&()'-]{3,80}): )")
 
 
-def best_title(candidates: list[str]) -> str:
+def best_title(candidates: Sequence[str]) -> str:
     """The first title, passing over NLM's stand-in for one that was never translated."""
     real = (title for title in candidates if title.strip("[]. ") not in ("", "Not Available"))
-    return next(real, candidates[0] if candidates else "")
+    return next(real, next(filter(None, candidates), ""))
 
 
 def restore_sections(abstract: str) -> str:
@@ -21,3 +22,8 @@ def restore_sections(abstract: str) -> str:
         return abstract
     text = " ".join(abstract.split())
     return _LATER_LABEL.sub("\n", text) if _FIRST_LABEL.match(text) else text
+
+
+def is_article_number(location: str) -> bool:
+    """One that stands for pages, unlike a publisher's own identifier."""
+    return re.fullmatch(r"[A-Za-z]{0,4}[0-9]{1,9}", location.strip()) is not None

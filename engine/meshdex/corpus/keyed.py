@@ -1,73 +1,131 @@
-"""Documents whose fields go by name: JSON Lines, BioASQ JSON, CSV and TSV."""
+"""Documents whose fields go by name: JSON, Parquet, CSV, TSV and a workbook's sheets."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
 
-from meshdex.corpus.checking import build_document
-from meshdex.corpus.headings import typed_heading
-from meshdex.files.cells import id_from, id_from_cell, list_from, year_from
+from meshdex.corpus.checking import EXPORT, check_document
+from meshdex.corpus.columns import (
+    FIELDS,
+    FIRST_FIELDS,
+    FIRST_NAMES,
+    are_results,
+    columns_used,
+    fields_for,
+    has_text,
+)
+from meshdex.corpus.rows import Rows
 from meshdex.files.fields import Fields
-from meshdex.files.json_records import json_objects, keys_near_start
-from meshdex.files.reading import converted
+from meshdex.files.json_records import JsonObject, keys_near_start
+from meshdex.files.reading import Located, converted
 from meshdex.files.source import Source
-from meshdex.files.tables import find_header, first_line, first_line_number, table_rows
+from meshdex.files.tables import (
+    Header,
+    find_header,
+    first_line,
+    first_line_number,
+    split_line,
+    table_cells,
+)
 from meshdex.files.values import quoted
 from meshdex_client.errors import InputError
 from meshdex_client.records import BadRecord, Document
+from meshdex_client.results import TableColumns
 
-COLUMN_NAMES = {
-    "id": ("pmid", "pubmed id", "medline pmid", "id", "document id", "doc id", "article id"),
-    "title": ("title", "article title", "document title", "primary title", "ti"),
-    "abstract": ("abstract", "abstract text", "abstract note", "abstracts", "ab", "text"),
-    "keywords": ("keywords", "keyword", "author keywords", "manual tags"),
-    "year": ("year", "publication year", "pub year", "publication date", "pub date", "date"),
-    "labels": (
-        *("labels", "label", "mesh major", "mesh", "mesh terms", "mesh headings", "headings"),
-        *("mesh ids", "descriptors", "topics"),
-    ),
-}
-ALL_NAMES = {**COLUMN_NAMES, "doi": ("doi",)}
-_FIELDS = Fields(ALL_NAMES)
 _DESCRIPTOR_FIELDS = Fields({"name": ("name", "descriptor name")})
 
 NOT_DOCUMENTS = "load it with `meshdex vocab load`, not as documents"
 _VOCABULARY = f"this looks like a vocabulary of descriptors; {NOT_DOCUMENTS}"
+_RESULTS = (
+    "this is a file of results, which has no abstracts; score it with `meshdex evaluate`, or use "
+    "`meshdex export documents` for a file that can be ingested"
+)
 
 
-def checked_columns(columns: Mapping[str, str]) -> dict[str, str]:
-    for field in columns:
-        if field not in COLUMN_NAMES:
-            fields = ", ".join(COLUMN_NAMES)
-            raise InputError(f"a document has no field {quoted(field)}; the fields are {fields}")
-    return dict(columns)
+@dataclass(frozen=True)
+class Naming:
+    """The columns that the user named, and whom to tell which were used."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)
+    on_columns: Callable[[TableColumns], None] = lambda columns: None
 
 
-def has_text(fields: Collection[str]) -> bool:
-    return "title" in fields or "abstract" in fields
+class _Layout:
+    """How one file's names are read. Only meshdex's own exports have aliases."""
+
+    def __init__(self, names: Sequence[str], columns: Mapping[str, str], kind: str) -> None:
+        self.fields = fields_for(names, columns)
+        self.first_fields = FIRST_FIELDS.renamed(
+            {name: column for name, column in columns.items() if name in FIRST_NAMES}
+        )
+        found = self.fields.locate(names)
+        self.rows = Rows(
+            is_table=kind == "table",
+            keeps_ids="aliases" in found or bool(columns.get("id")),
+            origin="" if kind == "json" and "id" in found else EXPORT,
+        )
+
+    def of_object(self, record: Mapping[str, object]) -> list[Document]:
+        return [self.rows.document(self.fields.pick(record), self.first_fields.pick(record))]
 
 
-def read_json(source: Source, columns: Mapping[str, str]) -> Iterator[Document | BadRecord]:
-    fields = _FIELDS.renamed(columns)
-    keys, entries = keys_near_start(json_objects(source))
+def check_record(record: Document | Mapping[str, object]) -> Document:
+    """A dict is read as a line of JSON Lines would be."""
+    if not isinstance(record, Mapping):
+        return check_document(record)
+    names = tuple(map(str, record))
+    if are_results(names):
+        raise InputError("this is a result, not a document")
+    return _layout_of_dict(names).of_object(record)[0]
+
+
+@lru_cache(maxsize=64)
+def _layout_of_dict(names: tuple[str, ...]) -> _Layout:
+    return _Layout(names, {}, "json")
+
+
+def read_objects(
+    source: Source, objects: Iterator[Located[JsonObject]], naming: Naming, *, is_json: bool
+) -> Iterator[Document | BadRecord]:
+    keys, entries = keys_near_start(objects)
+    layout = _Layout(keys, naming.columns, "json" if is_json else "parquet")
     if keys:
-        _check_names(source, columns, fields.locate(keys), quoted(", ".join(keys)), "key")
-        if not has_text(fields.locate(keys)):
+        found, shown = layout.fields.locate(keys), quoted(", ".join(keys))
+        _check_names(source, naming.columns, keys, found, shown, "key" if is_json else "column")
+        if not has_text(found):
             if _DESCRIPTOR_FIELDS.locate(keys):
                 raise InputError(f"{source.name}: {_VOCABULARY}")
             raise InputError(
-                f"{source.name}: this JSON does not hold documents: it has no key named title or "
-                f"abstract, only {quoted(', '.join(keys))}"
+                f"{source.name}: this {'JSON' if is_json else 'file'} does not hold documents: it "
+                f"has no key named title or abstract, only {shown}"
             )
-    return converted(source, entries, lambda raw: [document_from(fields.pick(raw))])
+        naming.on_columns(columns_used(source.name, keys, layout.fields))
+    return converted(source, entries, layout.of_object)
 
 
-def read_table(source: Source, columns: Mapping[str, str]) -> Iterator[Document | BadRecord]:
-    header = find_header(source, _FIELDS.renamed(columns), has_text)
+def read_table(source: Source, naming: Naming) -> Iterator[Document | BadRecord]:
+    header = _header(source, naming.columns)
+    layout, names = _Layout(header.names, naming.columns, "table"), header.names
+    naming.on_columns(columns_used(source.name, names, layout.fields))
+    columns, first_columns = layout.fields.locate(names), layout.first_fields.locate(names)
+
+    def convert(cells: list[str]) -> list[Document]:
+        first_values = layout.first_fields.values(names, first_columns, cells)
+        return [layout.rows.document(layout.fields.values(names, columns, cells), first_values)]
+
+    return converted(source, table_cells(source, header), convert)
+
+
+def _header(source: Source, columns: Mapping[str, str]) -> Header:
+    fields = FIELDS.renamed(columns)
+    header = find_header(source, fields, has_text)
     # Further down, a line with only "Abstract" on it is a heading in prose.
     if header and len(header.names) == 1 and header.line > first_line_number(source):
         header = None
-    partial = header or find_header(source, _FIELDS.renamed(columns), bool)
-    shown = quoted(", ".join(partial.names)) if partial else first_line(source)
-    _check_names(source, columns, partial.columns if partial else {}, shown, "column")
+    partial = header or find_header(source, fields, bool)
+    names, found = (partial.names, partial.columns) if partial else ([], {})
+    shown = quoted(", ".join(names)) if names else first_line(source)
+    _check_names(source, columns, names, found, shown, "column")
     if header is None:
         if find_header(source, _DESCRIPTOR_FIELDS, bool):
             raise InputError(f"{source.name}: {_VOCABULARY}")
@@ -76,36 +134,26 @@ def read_table(source: Source, columns: Mapping[str, str]) -> Iterator[Document 
             f"named title or abstract (it starts {first_line(source)}); "
             "if it is a table, name its columns"
         )
-    return converted(source, table_rows(source, header), _row_document)
+    below = source.head_text.split("\n")[header.line : header.line + 40]
+    first_cells = [cell for line in below for cell in split_line(line, header.separator)[:1]]
+    if len(header.columns) == 1 and len(FIELDS.locate(first_cells)) >= 4:
+        raise InputError(
+            f"{source.name}: this table has a row for each field; export it again with the fields "
+            "in columns and a row for each record"
+        )
+    return header
 
 
 def _check_names(
-    source: Source, columns: Mapping[str, str], found: Collection[str], shown: str, noun: str
+    source: Source,
+    columns: Mapping[str, str],
+    names: Sequence[str],
+    found: Collection[str],
+    shown: str,
+    noun: str,
 ) -> None:
-    for field, name in columns.items():
-        if field not in found:
+    if are_results(names):
+        raise InputError(f"{source.name}: {_RESULTS}")
+    for wanted, name in columns.items():
+        if name and wanted not in found:
             raise InputError(f"{source.name}: found no {noun} {quoted(name)} in {shown}")
-
-
-def _row_document(row: dict[str, object]) -> list[Document]:
-    return [document_from({**row, "id": id_from_cell(row.get("id"))})]
-
-
-def labels_from(value: object) -> object:
-    labels = list_from(value)
-    if not isinstance(labels, list):
-        return labels
-    return [typed_heading(label) if isinstance(label, str) else label for label in labels]
-
-
-def document_from(values: Mapping[str, object]) -> Document:
-    doi = values.get("doi")
-    return build_document(
-        id=id_from(values.get("id")),
-        title=values.get("title"),
-        abstract=values.get("abstract"),
-        keywords=list_from(values.get("keywords")),
-        year=year_from(values.get("year")),
-        labels=labels_from(values.get("labels")),
-        doi=doi if isinstance(doi, str) else "",
-    )

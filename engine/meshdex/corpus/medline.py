@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from meshdex.corpus.checking import build_document
-from meshdex.corpus.citations import best_title, restore_sections
+from meshdex.corpus.checking import PUBMED
+from meshdex.corpus.citations import is_article_number, restore_sections
 from meshdex.corpus.headings import medline_heading
+from meshdex.corpus.references import Reference
 from meshdex.files.cells import year_in
 from meshdex.files.reading import Located, converted
 from meshdex.files.source import CUT, BrokenFileError, Source
@@ -16,6 +17,18 @@ from meshdex_client.records import BadRecord, Document
 _TAGGED_LINE = re.compile(
     r"\ufeff?(PMID|[A-Z]{2,4}(?=\s{0,3}[-–—](?:\s|$)))\s{0,3}[-–—](.*)", re.DOTALL
 )
+_TAGS = {
+    "titles": "TI TT BTI",
+    "journals": "JT TA",
+    "abbreviations": "TA",
+    "volumes": "VI",
+    "issues": "IP",
+    "dates": "CTDT DP",
+    "pmids": "PMID",
+    "pmcids": "PMC",
+    "languages": "LA",
+    "keywords": "OT",
+}
 
 
 def read_medline(source: Source) -> Iterator[Document | BadRecord]:
@@ -70,16 +83,22 @@ def _is_cut(record: TaggedRecord, last_line: str, previous_had_source: bool) -> 
 
 
 def _documents(record: TaggedRecord) -> Iterator[Document]:
-    dois = (value for value in record.all("AID", "LID") if value.endswith("[doi]"))
-    yield build_document(
+    dois = [v.removesuffix("[doi]") for v in record.all("AID", "LID") if v.endswith("[doi]")]
+    places = [v.removesuffix("[pii]") for v in record.all("LID") if not v.endswith("[doi]")]
+    yield Reference.tagged(
+        record,
+        _TAGS,
         id=record.first("PMID").partition("\n")[0],
-        title=best_title(record.all("TI", "TT", "BTI")),
-        abstract=restore_sections(record.first("AB") or _other_abstract(record)),
-        keywords=record.all("OT"),
+        abstracts=[restore_sections(record.first("AB") or _other_abstract(record))],
+        authors=(record.all("FAU") or record.all("AU")) + record.all("CN"),
+        pages=[*record.all("PG"), *filter(is_article_number, places)],
         year=year_in(record.first("CTDT", "DP", "DEP")),
-        labels=[medline_heading(heading) for heading in record.all("MH")],
-        doi=next(dois, "").removesuffix("[doi]"),
-    )
+        dois=dois,
+        types=[" ".join(kind.split()) for kind in record.all("PT")],
+        headings=[medline_heading(heading) for heading in record.all("MH")],
+        is_indexed=True,
+        origin=PUBMED,
+    ).document()
 
 
 def _other_abstract(record: TaggedRecord) -> str:

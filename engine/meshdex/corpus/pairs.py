@@ -6,25 +6,29 @@ import unicodedata
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
-from meshdex.corpus import keyed
+from meshdex.corpus.columns import FIRST_FIELDS, NAMES, has_text
+from meshdex.corpus.keyed import Naming
 from meshdex.corpus.pubmed_xml import Versions
 from meshdex.corpus.reading import documents_in, read_each_file
+from meshdex.corpus.rows import Rows
 from meshdex.files import limits
-from meshdex.files.cells import id_from, id_from_cell
+from meshdex.files.cells import list_from, yes_or_no
 from meshdex.files.fields import Fields
-from meshdex.files.json_records import json_objects, keys_near_start
+from meshdex.files.json_records import JsonObject, json_objects, keys_near_start
 from meshdex.files.kinds import Kind, kind_of
-from meshdex.files.reading import converted
+from meshdex.files.parquet import parquet_rows
+from meshdex.files.reading import Located, converted
 from meshdex.files.source import Source
-from meshdex.files.tables import find_header, first_line, table_rows
+from meshdex.files.tables import find_header, first_line, table_cells
 from meshdex.files.values import checked_line, checked_terms, describe_type, quoted
+from meshdex.files.workbooks import read_sheets
 from meshdex_client.errors import InputError
 from meshdex_client.records import BadRecord, Document
 
 _FIELDS = Fields(
     {
-        **keyed.ALL_NAMES,
-        "id": ("document id", *keyed.COLUMN_NAMES["id"]),
+        **NAMES,
+        "document": ("document id",),
         "descriptor": (
             "descriptor id",
             "descriptor ui",
@@ -34,7 +38,9 @@ _FIELDS = Fields(
             "topic",
         ),
         "score": ("score", "probability"),
-    }
+        "truth": ("relevant", "correct", "gold", "truth", "true", "is relevant", "applies"),
+    },
+    lists=("labels",),
 )
 
 
@@ -47,45 +53,68 @@ class Pair:
     score: float | None = None
 
 
-def read_pairs(source: str | os.PathLike[str]) -> Iterator[Pair | BadRecord]:
+def read_pairs(
+    source: str | os.PathLike[str], *, encoding: str | None = None
+) -> Iterator[Pair | BadRecord]:
     """Streams the rows of a result or gold file in order, or each label of a file of documents.
 
     Errors are as for `read_documents`, but a header with no rows is a result with no pairs.
     """
     versions = Versions()
-    return read_each_file(source, lambda file: _pairs_in(file, versions))
+    return read_each_file(source, lambda file: _pairs_in(file, versions), encoding)
 
 
 def _pairs_in(file: Source, versions: Versions) -> Iterator[Pair | BadRecord]:
-    kind = kind_of(file)
-    if kind is Kind.JSON:
-        keys, entries = keys_near_start(json_objects(file))
-        found = _FIELDS.locate(keys)
-        if keys and not _is_enough(found) and not keyed.has_text(found):
-            raise _no_pairs(file, quoted(", ".join(keys)))
-        yield from converted(
-            file, entries, lambda raw: _pairs(_FIELDS.pick(raw), found), may_be_empty=True
-        )
-    elif kind is Kind.TEXT:
-        header = find_header(file, _FIELDS, _is_enough)
-        if header is None:
-            raise _no_pairs(file, first_line(file))
-        yield from converted(
-            file,
-            table_rows(file, header),
-            lambda row: _pairs({**row, "id": id_from_cell(row.get("id"))}, header.columns),
-            may_be_empty=True,
-        )
-    else:
-        for record in documents_in(file, {}, versions):
-            if isinstance(record, Document):
-                yield from (Pair(record.id, label) for label in record.labels)
-            elif isinstance(record, BadRecord):
-                yield record
+    match kind_of(file):
+        case Kind.JSON:
+            yield from _in_objects(file, json_objects(file))
+        case Kind.PARQUET:
+            yield from _in_objects(file, parquet_rows(file))
+        case Kind.TEXT:
+            yield from _in_table(file)
+        case Kind.WORKBOOK:
+            yield from read_sheets(file, _in_table)
+        case _:
+            for record in documents_in(file, Naming(), versions):
+                if isinstance(record, Document):
+                    yield from (Pair(record.id, label) for label in record.labels)
+                elif isinstance(record, BadRecord):
+                    yield record
+
+
+def _in_objects(file: Source, objects: Iterator[Located[JsonObject]]) -> Iterator[Pair | BadRecord]:
+    keys, entries = keys_near_start(objects)
+    found = _FIELDS.locate(keys)
+    if keys and not _is_enough(found) and not has_text(found):
+        raise _no_pairs(file, quoted(", ".join(keys)))
+    rows = _rows(found, is_table=False)
+
+    def convert(raw: JsonObject) -> list[Pair]:
+        return _pairs(rows, _FIELDS.pick(raw), FIRST_FIELDS.pick(raw), found)
+
+    return converted(file, entries, convert, may_be_empty=True)
+
+
+def _in_table(file: Source) -> Iterator[Pair | BadRecord]:
+    header = find_header(file, _FIELDS, _is_enough)
+    if header is None:
+        raise _no_pairs(file, first_line(file))
+    names, found = header.names, header.columns
+    rows, first_found = _rows(found, is_table=True), FIRST_FIELDS.locate(names)
+
+    def convert(cells: list[str]) -> list[Pair]:
+        first_values = FIRST_FIELDS.values(names, first_found, cells)
+        return _pairs(rows, _FIELDS.values(names, found, cells), first_values, found)
+
+    return converted(file, table_cells(file, header), convert, may_be_empty=True)
+
+
+def _rows(found: Collection[str], *, is_table: bool) -> Rows:
+    return Rows(is_table=is_table, keeps_ids="document" in found or "aliases" in found)
 
 
 def _is_enough(found: Collection[str]) -> bool:
-    names_document = "id" in found or keyed.has_text(found)
+    names_document = "id" in found or "pmid" in found or has_text(found)
     return names_document and ("descriptor" in found or "labels" in found)
 
 
@@ -96,20 +125,38 @@ def _no_pairs(file: Source, shown: str) -> InputError:
     )
 
 
-def _pairs(values: Mapping[str, object], columns: Collection[str]) -> list[Pair]:
-    document_id = id_from(values.get("id"))
-    if not document_id and "descriptor" not in columns and keyed.has_text(values):
-        document_id = keyed.document_from(values).id
+def _pairs(
+    rows: Rows,
+    values: Mapping[str, object],
+    first_values: Mapping[str, object],
+    columns: Collection[str],
+) -> list[Pair]:
+    document_id = rows.id({**values, "id": values.get("document", values.get("id"))})
+    if not document_id and "descriptor" not in columns and has_text(values):
+        document_id = rows.document(values, first_values).id
     if not document_id:
         raise InputError("the record has no document id")
     score = _score(values.get("score"))
     if "descriptor" not in values and ("descriptor" not in columns or "labels" in values):
-        labels = checked_terms("labels", keyed.labels_from(values.get("labels")))
-        return [Pair(document_id, label, score) for label in labels]
-    descriptor = checked_line("descriptor", values.get("descriptor"), limits.NAME_CHARACTERS)
-    if not descriptor:
-        raise InputError("the record has no descriptor")
-    return [Pair(document_id, descriptor, score)]
+        named = [heading.id for heading in rows.headings(values) if heading.id]
+    else:
+        text = checked_line("descriptor", values.get("descriptor"), limits.TERM_CHARACTERS)
+        # A score is of one descriptor, whatever its name holds.
+        named = list(checked_terms("descriptor", list_from(text) if score is None else [text]))
+        if not named:
+            raise InputError("the record has no descriptor")
+    if not _is_true(values, columns):
+        return []
+    return [Pair(document_id, descriptor, score) for descriptor in dict.fromkeys(named)]
+
+
+def _is_true(values: Mapping[str, object], columns: Collection[str]) -> bool:
+    """Beside a descriptor, a label of 0 or "no" says that the pair is not true."""
+    if "truth" not in columns:
+        return "descriptor" not in values or yes_or_no(values.get("labels")) is not False
+    if (answer := yes_or_no(values.get("truth"))) is None:
+        raise InputError(f"{quoted(str(values.get('truth', '')))} is neither yes nor no")
+    return answer
 
 
 def _score(value: object) -> float | None:

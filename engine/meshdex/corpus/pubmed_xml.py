@@ -1,16 +1,18 @@
 """PubMed XML: baseline, update and efetch files, and the older MedlineCitationSet."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from meshdex.corpus.checking import build_document
-from meshdex.corpus.citations import best_title
+from meshdex.corpus.checking import PUBMED
+from meshdex.corpus.citations import is_article_number
+from meshdex.corpus.references import Reference
 from meshdex.files.cells import year_in
 from meshdex.files.reading import converted
 from meshdex.files.source import Source
 from meshdex.files.values import checked_id
 from meshdex.files.xml_records import Element, text_of, texts_at, xml_records
 from meshdex_client.errors import InputError
-from meshdex_client.records import BadRecord, Deletion, Document
+from meshdex_client.records import BadRecord, Deletion, Document, Indexing
 
 _WRAPPERS = {"PubmedArticle": "MedlineCitation", "PubmedBookArticle": "BookDocument"}
 _DELETIONS = ("DeleteCitation", "DeleteDocument")
@@ -24,6 +26,17 @@ _DATES = (
     *("Article/Journal/JournalIssue/PubDate", "Article/ArticleDate"),
     *("ContributionDate", "Book/PubDate"),
 )
+_AUTHORS = ("Article/AuthorList/Author", "AuthorList[@Type='authors']/Author")
+_IDS, _BOOK_IDS = "PubmedData/ArticleIdList/*", "PubmedBookData/ArticleIdList/*"
+_PARTS = {
+    "journals": ("Article/Journal/Title", "MedlineJournalInfo/MedlineTA"),
+    "abbreviations": ("MedlineJournalInfo/MedlineTA",),
+    "volumes": ("Article/Journal/JournalIssue/Volume",),
+    "issues": ("Article/Journal/JournalIssue/Issue",),
+    "languages": ("Article/Language", "Language"),
+    "types": ("Article/PublicationTypeList/PublicationType", "PublicationType"),
+    "keywords": ("KeywordList/Keyword",),
+}
 
 
 class Versions:
@@ -69,16 +82,32 @@ def _documents(record: Element, versions: Versions) -> Iterator[Document]:
         raise InputError("the record has no PMID")
     if versions.is_superseded(pmid, _version(element)):
         return
-    titles = [text_of(citation.find(path)) for path in _TITLES]
-    headings = citation.findall("MeshHeadingList/MeshHeading/DescriptorName")
-    document = build_document(
+    date = _date(citation)
+    # The reference list has ids too, so each path is exact.
+    ids = [
+        *record.iterfind(_IDS),
+        *record.iterfind(_BOOK_IDS),
+        *citation.iterfind("ArticleIdList/*"),
+    ]
+    places = citation.findall("Article/ELocationID")
+    document = Reference(
         id=pmid,
-        title=best_title(titles),
-        abstract=_abstract(citation),
-        keywords=texts_at(citation, "KeywordList/Keyword"),
-        year=_year(citation),
-        labels=[heading.get("UI") or text_of(heading) for heading in headings],
-    )
+        titles=[text_of(citation.find(path)) for path in _TITLES],
+        abstracts=[_abstract(citation)],
+        authors=[_author(author) for path in _AUTHORS for author in citation.iterfind(path)],
+        pages=[
+            *texts_at(citation, "Article/Pagination/MedlinePgn"),
+            *filter(is_article_number, _texts_of(places, "EIdType", "pii")),
+        ],
+        dates=[date],
+        dois=_texts_of(ids, "IdType", "doi") + _texts_of(places, "EIdType", "doi"),
+        pmids=[pmid],
+        pmcids=_texts_of(ids, "IdType", "pmc") + texts_at(citation, "OtherID"),
+        headings=list(map(_heading, citation.iterfind("MeshHeadingList/MeshHeading"))),
+        is_indexed=True,
+        origin=PUBMED,
+        **_simple_parts(citation),
+    ).document()
     versions.add(pmid, _version(element))
     yield document
 
@@ -111,9 +140,41 @@ def _sections(abstract: Element) -> str:
     return "\n".join(lines)
 
 
-def _year(citation: Element) -> int | None:
+def _date(citation: Element) -> str:
     for path in _DATES:
         date = citation.find(path)
-        if date is not None and (year := year_in(" ".join(map(str, date.itertext())))):
-            return year
-    return None
+        if date is not None and year_in(text := " ".join(map(text_of, date)) or text_of(date)):
+            return text
+    return ""
+
+
+def _simple_parts(citation: Element) -> dict[str, Any]:
+    return {
+        part: [text for path in paths for text in texts_at(citation, path)]
+        for part, paths in _PARTS.items()
+    }
+
+
+def _texts_of(elements: list[Element], attribute: str, value: str) -> list[str]:
+    return [element.text or "" for element in elements if element.get(attribute) == value]
+
+
+def _author(author: Element) -> str:
+    if author.get("ValidYN") == "N":
+        return ""
+    name = {child.tag: child.text or "" for child in author}
+    if "LastName" not in name:
+        return text_of(author.find("CollectiveName"))
+    given = name.get("ForeName") or name.get("FirstName") or name.get("Initials", "")
+    return f"{name['LastName']}, {given} {name.get('Suffix', '')}"
+
+
+def _heading(heading: Element) -> Indexing:
+    descriptor, qualifiers = heading.find("DescriptorName"), heading.findall("QualifierName")
+    if descriptor is None:
+        return Indexing("")
+    name, id = descriptor.text or "", descriptor.get("UI")
+    starred = tuple(q.text or "" for q in qualifiers if q.get("MajorTopicYN") == "Y")
+    major = bool(starred) or descriptor.get("MajorTopicYN") == "Y"
+    named = tuple(qualifier.text or "" for qualifier in qualifiers)
+    return Indexing(id or name, named, major, starred, name if id else "")

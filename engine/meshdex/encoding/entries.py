@@ -29,6 +29,23 @@ def start_entries(documents: Sequence[Document], split: Split, submit: Submit) -
     return entries
 
 
+def reusing(known: Iterable[Entry], submit: Submit) -> Submit:
+    """Encodes only the sentences that those entries lack, as when an abstract is corrected."""
+    codes = {s: code for e in known for s, code in zip(e.sentences, e.codes, strict=True)}
+
+    def submit_new(sentences: Sequence[str]) -> Callable[[], Floats]:
+        new = [sentence for sentence in sentences if sentence not in codes]
+        collect = submit(new) if new else list
+
+        def vectors() -> Floats:
+            found = codes | dict(zip(new, collect(), strict=True))
+            return np.array([found[sentence] for sentence in sentences], dtype=np.float32)
+
+        return vectors
+
+    return submit_new if codes else submit
+
+
 def start_unknown(
     documents: Sequence[Document],
     known: Iterable[Entry],

@@ -8,6 +8,9 @@ from decimal import Decimal
 from meshdex.files.values import checked_id, quoted
 from meshdex_client.errors import InputError
 
+# Stands for a line break inside a workbook's cell.
+LINE_BREAK = "\u2028"
+
 _YEAR = re.compile(r"(?<![0-9])([12][0-9]{3})(?:[01][0-9][0-3][0-9])?(?![0-9])")
 _GROUPED_DIGITS = re.compile(r"[1-9][0-9]{0,2}([,'’\s])[0-9]{3}(?:\1[0-9]{3})*")
 _DOTTED_DIGITS = re.compile(r"[1-9][0-9]{0,2}(?:\.[0-9]{3}){2,}")
@@ -17,6 +20,17 @@ _QUOTED_ITEM = r"""'[^']*+'|"[^"]*+\""""
 _LIST_LITERAL = re.compile(rf"\[\s*+(?:(?:{_QUOTED_ITEM})\s*+,?\s*+)*+\]")
 _MESH_CODE = r"[A-Z][0-9]{2,9}(?:\.[0-9]{3})*+"
 _LIST_OF_CODES = re.compile(rf"{_MESH_CODE}(?:[,\s]++{_MESH_CODE})++")
+_YES = frozenset({"1", "1.0", "y", "yes", "true", "t", "x", "accept", "accepted", "relevant"})
+_NO = frozenset({"0", "0.0", "-1", "n", "no", "false", "f", "reject", "rejected", "irrelevant"})
+
+
+class Cells(list[object]):
+    """The values of several columns that hold one list between them."""
+
+
+def yes_or_no(value: object) -> bool | None:
+    word = str(value).strip().casefold()
+    return True if word in _YES else False if word in _NO else None
 
 
 def year_in(text: str) -> int | None:
@@ -54,14 +68,17 @@ def id_from_cell(cell: object) -> str:
 
 def list_from(value: object) -> object:
     """The items of a list that was written as one piece of text. Names can hold commas."""
+    if isinstance(value, Cells):
+        lists = map(list_from, value)
+        return [item for own in lists for item in (own if isinstance(own, list) else [own])]
     if not isinstance(value, str):
-        return value
+        return list(value) if isinstance(value, tuple) else value
     text = value.strip()
     if _LIST_LITERAL.fullmatch(text):
         return [item[1:-1] for item in re.findall(_QUOTED_ITEM, text)]
     if _LIST_OF_CODES.fullmatch(text):
         return re.split(r"[,\s]+", text)
-    return re.split(r"[;|\n]", text)
+    return re.split(f"[;|\n{LINE_BREAK}]", text)
 
 
 def _whole_number(value: object) -> object:

@@ -14,6 +14,18 @@ class Kind(Enum):
     PUBMED_XML = "PubMed XML, a file of documents"
     MEDLINE = "MEDLINE text, a file of documents"
     RIS = "RIS, a file of documents"
+    ENDNOTE_XML = "EndNote XML, a file of documents"
+    ENDNOTE_TAGGED = "EndNote's tagged text, a file of documents"
+    WEB_OF_SCIENCE = "Web of Science's plain text, a file of documents"
+    OVID = "Ovid's text, a file of documents"
+    REFWORKS = "RefWorks' tagged text, a file of documents"
+    BIBTEX = "BibTeX, a file of documents"
+    TURTLE = "a vocabulary in Turtle"
+    RDF_XML = "a vocabulary in RDF/XML"
+    OBO = "an ontology in OBO"
+    ANNIF_TSV = "a vocabulary in Annif's TSV"
+    WORKBOOK = "a workbook"
+    PARQUET = "Parquet"
     MESH_XML = "a MeSH descriptor file"
     MESH_ASCII = "a MeSH descriptor file in ASCII"
     JSON = "JSON"
@@ -28,26 +40,45 @@ XML_ROOT = re.compile(
 
 _QUALIFIERS = "a MeSH qualifier file; the descriptors are in descYYYY.xml or dYYYY.bin"
 _SUPPLEMENT = "a MeSH supplementary concept file; the descriptors are in descYYYY.xml or dYYYY.bin"
-_SPREADSHEET = "a spreadsheet or an office document; save it as CSV (UTF-8)"
 
 # The first pattern that matches at the start of the file names it.
-_BINARY_FILES = {
+_BINARY_FILES: dict[bytes, Kind | str] = {
     rb"%PDF-": "a PDF",
-    rb"\xd0\xcf\x11\xe0": _SPREADSHEET,
-    rb"PK\x03\x04.*?(?:\[Content_Types\]|xl/|opendocument)": _SPREADSHEET,
+    rb"\xd0\xcf\x11\xe0": Kind.WORKBOOK,
+    rb"PK\x03\x04.*?(?:\[Content_Types\]|xl/|_rels/|docProps/|opendocument)": Kind.WORKBOOK,
     rb"PK\x03\x04": "a zip archive; unpack it first",
     rb"BZh[1-9]1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a": (
         "compressed with something other than gzip; unpack it first"
     ),
     rb".{257}ustar[\x00 ]": "a tar archive; unpack it first",
-    rb"PAR1\x15": "a Parquet file; save it as JSON Lines or CSV",
+    rb"PAR1\x15": Kind.PARQUET,
     rb"SQLite format 3": "an SQLite database",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "an image",
     rb"\{\\rtf": "an RTF document; save it as plain text",
-    rb"\xff\xfe|\xfe\xff": "UTF-16 text; save it as UTF-8",
-    rb"[^\n\x00]{0,255}\x00[^\x00]{0,255}\x00": "a binary file",
-    rb"(?:[^\x00-\x08]{0,255}+[\x00-\x08]){8}": "a binary file",
 }
+_NOT_TEXT = re.compile(
+    r"[^\n\x00]{0,255}\x00[^\x00]{0,255}\x00|(?:[^\x00-\x08]{0,255}+[\x00-\x08]){8}"
+)
+# What a line of each format looks like. The one that comes first in a file names it.
+_DASH = r"[ \t\xa0]{1,2}[-–—]"
+_TELLING_LINES = {
+    Kind.MEDLINE: r"PMID ?[-–—]",
+    Kind.RIS: rf"TY{_DASH}",
+    Kind.MESH_ASCII: r"\*NEWRECORD",
+    Kind.OVID: rf"<[0-9]+\.? ?> *\n+(?:[A-Z]{{2}}{_DASH}|[A-Z][\w /&-]+\n[ \t])|VN{_DASH} Ovid",
+    Kind.ENDNOTE_TAGGED: r"%[0T] \S.*\n(?:.+\n){0,50}?%[A-Z0-9] ",
+    Kind.WEB_OF_SCIENCE: r"FN .*\n+VR [0-9]|PT [A-Z] *\n[A-Z][A-Z0-9] \S",
+    Kind.REFWORKS: r"RT [A-Z][\w ,/-]+\n[A-Z][A-Z0-9] (?! ?-)",
+    Kind.BIBTEX: r"[ \t]*@[A-Za-z]+ ?(?:\{|\(\s*[^\s,()]+\s*,)",
+    Kind.OBO: r"format-version: |\[Term\] *\n",
+    Kind.ANNIF_TSV: r"<[^<>\s]+>\t[^<\s]|\Ahttps?://\S+\t[^<\s]",
+    Kind.TURTLE: r"@(?:prefix|base) |(?:PREFIX \S*:|BASE) *<|<\w+:[^<>\s]*>\s+(?:<\w+:|a )",
+}
+_TELLING_LINE = re.compile(
+    "^(?:" + "|".join(f"(?P<{kind.name}>{line})" for kind, line in _TELLING_LINES.items()) + ")",
+    re.MULTILINE,
+)
+_RIS_WITHOUT_TYPE = re.compile(rf"^(?:T[I1]|AB|N2){_DASH} .*?^ER{_DASH}", re.MULTILINE | re.DOTALL)
 _XML_ROOTS: dict[str, Kind | str] = {
     "PubmedArticleSet": Kind.PUBMED_XML,
     "PubmedBookArticleSet": Kind.PUBMED_XML,
@@ -66,8 +97,12 @@ _XML_ROOTS: dict[str, Kind | str] = {
     "eFetchResult": "an error reply from efetch; download the records again",
     "pmc-articleset": "PMC full text; export the same articles from PubMed",
     "article": "JATS full text; export the same articles from PubMed",
-    "xml": "EndNote XML; export the references as RIS",
-    "Workbook": _SPREADSHEET,
+    "xml": Kind.ENDNOTE_XML,
+    "records": Kind.ENDNOTE_XML,
+    "rdf:RDF": Kind.RDF_XML,
+    "RDF": Kind.RDF_XML,
+    "Ontology": "an ontology in OWL/XML; save it as OBO or as SKOS",
+    "Workbook": "an XML spreadsheet of Excel 2003; save it as .xlsx or CSV",
 }
 _HTML = re.compile(r"<(?:!doctype\s+html|html|head|body|title|h1|div|script)[\s>]", re.IGNORECASE)
 _ERROR_REPLY = re.compile(r"(?:[45][0-9]{2}:? )?(?:Not Found|Forbidden|Bad Gateway|Service Unav)")
@@ -86,11 +121,15 @@ def _identify(source: Source) -> Kind | str:
     for pattern, description in _BINARY_FILES.items():
         if re.match(pattern, source.head, re.DOTALL):
             return description
+    if _NOT_TEXT.match(source.head_text):
+        return "a binary file; if it is text, name its encoding with --encoding"
     text = source.head_text.lstrip()
     if not text:
         return "an empty file"
-    if text.startswith("<") and (kind := _identify_markup(text)):
+    if text.startswith("<") and not _TELLING_LINE.match(text) and (kind := _identify_markup(text)):
         return kind
+    if text.startswith("{") and re.search(r'"@context" ?:', text[:2000]):
+        return "JSON-LD; save it as Turtle or RDF/XML"
     if re.match(r'\{|\[\s*(?:[\[\]{"]|\Z)', text):
         return Kind.JSON
     # JSON Lines whose first lines are damaged.
@@ -104,9 +143,7 @@ def _identify(source: Source) -> Kind | str:
         return "a list of numbers; if they are PMIDs, save their records with the format PubMed"
     if text.startswith("version https://git-lfs"):
         return "a Git LFS pointer; fetch the file itself with `git lfs pull`"
-    if re.search(r"^@[A-Za-z]+\{", text[:2000], re.MULTILINE):
-        return "BibTeX; export the references as RIS"
-    return _identify_tagged(text[:4000]) or Kind.TEXT
+    return _identify_by_lines(text)
 
 
 def _identify_markup(text: str) -> Kind | str | None:
@@ -116,17 +153,20 @@ def _identify_markup(text: str) -> Kind | str | None:
     if _HTML.search(text[:2000]):
         return _HTML_PAGE
     if root:
-        return f"XML with the root {quoted(root['name'])}, which is neither PubMed's nor MeSH's"
+        return f"XML with the root {quoted(root['name'])}, which is of no known kind"
     if re.match(r"<(?:[?!]|\w*\s*\Z|\w+Set\b)", text):
         return "XML that is cut short or damaged before its first record"
     return None
 
 
-def _identify_tagged(text: str) -> Kind | str | None:
-    first = re.search(r"^(PMID ?[-–—]|TY[ \t\xa0]{1,2}[-–—]|\*NEWRECORD)", text, re.MULTILINE)
-    if first is None:
-        return None
-    if first[1] != "*NEWRECORD":
-        return Kind.MEDLINE if first[1].startswith("PMID") else Kind.RIS
-    record_type = re.search(r"^RECTYPE = ([QC])", text, re.MULTILINE)
-    return {"Q": _QUALIFIERS, "C": _SUPPLEMENT}[record_type[1]] if record_type else Kind.MESH_ASCII
+def _identify_by_lines(text: str) -> Kind | str:
+    first = _TELLING_LINE.search(text)
+    # Ovid prints the search above its records. Other such lines far down are in a table's cell.
+    if first and (first.start() < 4000 or first.lastgroup == Kind.OVID.name):
+        kind = Kind[str(first.lastgroup)]
+        record_type = re.search(r"^RECTYPE = ([QC])", text[:4000], re.MULTILINE)
+        if kind is Kind.MESH_ASCII and record_type:
+            return {"Q": _QUALIFIERS, "C": _SUPPLEMENT}[record_type[1]]
+        return kind
+    starts_tagged = re.match(rf"(?:.*\n){{0,3}}[A-Z][A-Z0-9]{_DASH}", text)
+    return Kind.RIS if starts_tagged and _RIS_WITHOUT_TYPE.search(text[:20_000]) else Kind.TEXT

@@ -3,7 +3,9 @@
 import codecs
 import gzip
 import io
+import logging
 import os
+import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -14,13 +16,19 @@ from typing import Any, cast
 from meshdex.files import limits
 from meshdex_client.errors import InputError
 
+logger = logging.getLogger(__name__)
+
 CHUNK_SIZE = 64 * 1024
 CUT = "the file is cut short"
 REST_UNREAD = "the rest of the file was not read"
 
 _GZIP_MAGIC = b"\x1f\x8b"
-# Bytes that are not UTF-8 become lone surrogates, which fail only the record that has them.
-_DECODING: dict[str, Any] = {"encoding": "utf-8-sig", "errors": "surrogateescape"}
+# Bytes that can't be decoded become lone surrogates, which fail only the record that has them.
+_ERRORS = "surrogateescape"
+# How far into a file, though not a pipe, its encoding may first show.
+_ENCODING_SAMPLE = 4 * 2**20
+# One line decides, so that a stray byte further on can't turn a whole UTF-8 file into nonsense.
+_TO_FIRST_TELLING_LINE = re.compile(rb"[\x00-\x7f]*+[^\n]*+\n?")
 
 
 class BrokenFileError(Exception):
@@ -39,21 +47,22 @@ class UnreadableError(InputError):
 class _Lookahead(io.RawIOBase):
     """A stream whose first bytes are known. A failure is raised after the bytes before it."""
 
-    def __init__(self, stream: io.BufferedIOBase) -> None:
+    def __init__(self, stream: io.BufferedIOBase, size: int) -> None:
         self._stream = stream
         self.failure: BrokenFileError | None = None
         head = bytearray()
-        while len(head) < CHUNK_SIZE and (chunk := self._read_on(CHUNK_SIZE)):
+        while len(head) < size and (chunk := self._read_on(CHUNK_SIZE)):
             head += chunk
-        self.head = self._unread = bytes(head)
+        self.head = bytes(head)
+        self._unread = memoryview(self.head)
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         size = len(buffer)
-        chunk, self._unread = self._unread[:size], self._unread[size:]
-        chunk = chunk or self._read_on(size)
+        chunk = self._unread[:size] or self._read_on(size)
+        self._unread = self._unread[size:]
         if not chunk and self.failure:
             raise self.failure
         buffer[: len(chunk)] = chunk
@@ -76,45 +85,103 @@ class _Lookahead(io.RawIOBase):
 
 
 class Source:
-    """An open file, unpacked. Read it once, through one of `chunks`, `text` and `lines`."""
+    """An open file, unpacked. Read it once, through one of `chunks`, `whole`, `text` and `lines`.
 
-    def __init__(self, name: str, stream: io.BufferedIOBase) -> None:
-        content = _Lookahead(stream)
+    It is UTF-8, UTF-16 or Windows-1252, unless `encoding` names another.
+    """
+
+    def __init__(self, name: str, stream: io.BufferedIOBase, encoding: str | None = None) -> None:
+        ahead = _ENCODING_SAMPLE if stream.seekable() else CHUNK_SIZE
+        content = _Lookahead(stream, ahead)
         # Twice, because some servers compress a .gz file again in transit.
         for _ in range(2):
             if content.head.startswith(_GZIP_MAGIC):
-                content = _Lookahead(gzip.GzipFile(fileobj=content))
+                content = _Lookahead(gzip.GzipFile(fileobj=content), ahead)
         if content.failure and not content.head:
             raise UnreadableError(f"{name}: {content.failure.reason}")
         self.name = name
-        self.head = content.head
-        self.head_text = _as_text(io.BytesIO(self.head)).read()
+        self.head = content.head[:CHUNK_SIZE]
+        self.encoding_is_named = encoding is not None
+        self.encoding = checked_encoding(encoding or _encoding_of(content.head))
+        try:
+            errors = "replace" if self.is_wide else _ERRORS
+            self.head_text = self._as_text(io.BytesIO(self.head), errors).read()
+        except UnicodeError:
+            raise UnreadableError(f"{name}: this is not {self.encoding} text") from None
         self._content = io.BufferedReader(content, CHUNK_SIZE)
+
+    @property
+    def is_wide(self) -> bool:
+        return self.encoding.startswith(("utf-16", "utf-32"))
 
     def chunks(self) -> Iterator[bytes]:
         while chunk := self._content.read1(CHUNK_SIZE):
             yield chunk
 
+    def whole(self) -> bytes:
+        try:
+            content = self._content.read(limits.WHOLE_FILE_SIZE + 1)
+        except BrokenFileError as error:
+            raise InputError(f"{self.name}: {error.reason}") from None
+        if len(content) > limits.WHOLE_FILE_SIZE:
+            limit = f"{limits.WHOLE_FILE_SIZE >> 20} MB"
+            raise InputError(f"{self.name}: a file of this kind may have at most {limit}; split it")
+        return content
+
     def text(self) -> Iterator[str]:
-        return codecs.iterdecode(self.chunks(), **_DECODING)
+        with self._decoding():
+            yield from codecs.iterdecode(self.chunks(), self.encoding, _ERRORS)
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines with their ends. Of one past the record limit, only the start is kept."""
-        stream = _as_text(self._content)
+        stream = self._as_text(self._content, _ERRORS)
         number = 1
         try:
-            while line := stream.readline(limits.RECORD_SIZE + 1):
-                if len(line) > limits.RECORD_SIZE and not line.endswith("\n"):
-                    _skip_rest_of_line(stream)
-                    line += "\n"
-                yield number, line
-                number += 1
+            with self._decoding():
+                while line := stream.readline(limits.RECORD_SIZE + 1):
+                    if len(line) > limits.RECORD_SIZE and not line.endswith("\n"):
+                        _skip_rest_of_line(stream)
+                        line += "\n"
+                    yield number, line
+                    number += 1
         except BrokenFileError as error:
             raise BrokenFileError(error.reason, f"line {number}") from None
 
+    def _as_text(self, stream: io.BufferedIOBase, errors: str) -> io.TextIOWrapper:
+        return io.TextIOWrapper(cast(Any, stream), self.encoding, errors)
 
-def _as_text(stream: io.BufferedIOBase) -> io.TextIOWrapper:
-    return io.TextIOWrapper(cast(Any, stream), **_DECODING)
+    @contextmanager
+    def _decoding(self) -> Iterator[None]:
+        if self.encoding == "cp1252" and not self.encoding_is_named:
+            logger.info("%s is read as Windows-1252. --encoding names another.", self.name)
+        try:
+            yield
+        except UnicodeError:
+            raise BrokenFileError(f"this is not {self.encoding} text; {REST_UNREAD}") from None
+
+
+def checked_encoding(name: str) -> str:
+    try:
+        b"1234".decode(name, "replace")
+    except (LookupError, ValueError):
+        raise InputError(
+            f"There is no encoding {name!r}. Try utf-8, utf-16, cp1252 or mac-roman."
+        ) from None
+    codec = codecs.lookup(name).name
+    return "utf-8-sig" if codec == "utf-8" else codec
+
+
+def _encoding_of(start: bytes) -> str:
+    if start.isascii():
+        return "utf-8"
+    from charset_normalizer import from_bytes
+
+    sample = cast(re.Match[bytes], _TO_FIRST_TELLING_LINE.match(start))[0]
+    sample += bytes(len(sample) % 2)  # UTF-16 has two bytes for a line's end.
+    known = ["utf_8", "utf_16", "cp1252"]
+    found = from_bytes(sample, cp_isolation=known, threshold=100, preemptive_behaviour=False)
+    # Its own order would take some valid UTF-8 for Windows-1252.
+    return min((match.encoding for match in found), key=known.index, default="utf-8")
 
 
 def _skip_rest_of_line(stream: io.TextIOWrapper) -> None:
@@ -126,13 +193,13 @@ def _skip_rest_of_line(stream: io.TextIOWrapper) -> None:
 
 
 @contextmanager
-def open_source(path: str | os.PathLike[str]) -> Iterator[Source]:
+def open_source(path: str | os.PathLike[str], encoding: str | None = None) -> Iterator[Source]:
     """Opens a path, or standard input for "-"."""
     name = os.fspath(path)
     if name == "-":
         if sys.stdin is None:
             raise InputError("standard input: it is closed")
-        yield Source("standard input", cast(io.BufferedIOBase, sys.stdin.buffer))
+        yield Source("standard input", cast(io.BufferedIOBase, sys.stdin.buffer), encoding)
         return
     with ExitStack() as stack:
         try:
@@ -143,4 +210,4 @@ def open_source(path: str | os.PathLike[str]) -> Iterator[Source]:
             raise InputError(f"{name}: can't be read: {error.strerror}") from None
         except ValueError:
             raise InputError(f"{name!r} is not a file name") from None
-        yield Source(name, stream)
+        yield Source(name, stream, encoding)

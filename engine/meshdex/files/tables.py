@@ -20,6 +20,7 @@ _ROW_LINES = 10_000
 # Fewer for lines that were given back, or a file of stray quotes would be read over and over.
 _ROW_LINES_ON_SECOND_READING = 50
 _MISSING = frozenset({"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "\\N", "<NA>"})
+_TEXT_FORMULA = re.compile(r'="([^"]*)"')
 _GUARDED_FORMULA = re.compile(r"'+[=+\-@\t\r]")
 
 
@@ -29,6 +30,7 @@ class Header:
     separator: str
     names: list[str]
     columns: dict[str, list[int]]
+    fields: Fields
 
 
 def find_header(
@@ -46,7 +48,7 @@ def find_header(
             if len(names) == 1 and separator != "\t":
                 continue
             if best is None or len(columns) > len(best.columns):
-                best = Header(number, separator, names, columns)
+                best = Header(number, separator, names, columns, fields)
     return best
 
 
@@ -68,21 +70,34 @@ def first_line_number(source: Source) -> int:
 def cell_text(cell: str) -> str:
     """A cell's value, without the apostrophe that keeps a spreadsheet from running it."""
     cell = cell.strip()
+    if cell.startswith('="') and (constant := _TEXT_FORMULA.fullmatch(cell)):
+        cell = constant[1]
     if cell in _MISSING:
         return ""
     return cell[1:] if _GUARDED_FORMULA.match(cell) else cell
 
 
 def table_rows(source: Source, header: Header) -> Iterator[Located[dict[str, object]]]:
-    """Each row below the header, as the first value that is not blank of each field."""
+    """Each row below the header, as a value for each field that is not blank."""
+    for row in table_cells(source, header):
+        if isinstance(row, BadRecord):
+            yield row
+        else:
+            yield row[0], header.fields.values(header.names, header.columns, row[1])
+
+
+def table_cells(source: Source, header: Header) -> Iterator[Located[list[str]]]:
     width = len(header.names)
     names = _trimmed(header.names)
     rows_may_be_short = False
+    has_row_names = _has_row_names(source, header)
     for number, cells, ended in _rows(source, header):
         position = f"line {number}"
         if isinstance(cells, str):
             yield BadRecord(source.name, position, cells)
             continue
+        if has_row_names:
+            del cells[:1]
         values = _trimmed(cells)
         if not values or values == names:
             continue
@@ -98,12 +113,16 @@ def table_rows(source: Source, header: Header) -> Iterator[Located[dict[str, obj
                 reason = f"{CUT}: the last row has {len(cells)} of {len(names)} cells"
                 raise BrokenFileError(reason, position)
             rows_may_be_short = True
-        row: dict[str, object] = {}
-        for field, places in header.columns.items():
-            texts = (cell_text(values[place]) for place in places if place < len(values))
-            if text := next(filter(None, texts), ""):
-                row[field] = text
-        yield position, row
+        yield position, list(map(cell_text, values))
+
+
+def _has_row_names(source: Source, header: Header) -> bool:
+    """R starts each row with its number in quotes, and gives that column no name."""
+    top, *below = source.head_text.split("\n")[header.line - 1 : header.line + 5]
+    rows = [line for line in below if re.match(rf'"[0-9]+"[{header.separator}]', line)]
+    widths = [len(_trimmed(split_line(line, header.separator))) for line in rows]
+    is_quoted = top.count('"') == 2 * len(header.names) and rows[:1] == below[:1]
+    return is_quoted and max(widths, default=0) == len(header.names) + 1
 
 
 def _trimmed(cells: list[str]) -> list[str]:
@@ -186,6 +205,6 @@ def _badly_quoted_row(lines: _Lines, header: Header) -> list[str] | str:
         pass
     # Many programs write TSV with no quoting, so a quote there can be the text's own.
     cells = first.rstrip("\n").split("\t")
-    if header.separator == "\t" and len(cells) == len(header.names):
+    if header.separator == "\t" and len(_trimmed(cells)) <= len(header.names) <= len(cells):
         return cells
     return 'a quote is misplaced or never closed; inside a quoted cell, write a quote as ""'

@@ -1,8 +1,11 @@
-"""A record made of tagged lines, as in MEDLINE text, RIS and MeSH's ASCII files."""
+"""A record made of tagged lines, as in MEDLINE text, RIS and most databases' exports."""
+
+import re
+from collections.abc import Iterator
 
 from meshdex.files import limits
 from meshdex.files.reading import Located
-from meshdex.files.source import REST_UNREAD, BrokenFileError, Source
+from meshdex.files.source import CUT, REST_UNREAD, BrokenFileError, Source
 from meshdex_client.records import BadRecord
 
 
@@ -44,3 +47,35 @@ class TaggedRecord:
         if self._size > limits.SKIPPED_SIZE:
             raise BrokenFileError(f"{limits.RECORD_TOO_LARGE}; {REST_UNREAD}", self.position)
         return self._size <= limits.RECORD_SIZE
+
+
+def tagged_records(
+    source: Source, tagged_line: re.Pattern[str], *, opening: str, once: str, closing: str = ""
+) -> Iterator[Located[TaggedRecord]]:
+    """`tagged_line` gives a tag and its text, and any other line continues the one before.
+
+    A record starts at the tag `opening`. Without that, it starts after an empty line if the one
+    before has had its tag `once`. If the format has a `closing` tag, a record needs it.
+    """
+    record: TaggedRecord | None = None
+    after_blank = False
+    for number, line in source.lines():
+        if tagged := tagged_line.match(line):
+            tag = tagged[1]
+            if record and (
+                tag in (opening, closing)
+                or (after_blank and once in record and opening not in record)
+            ):
+                if once in record or opening in record:
+                    yield record.located(source)
+                record = None
+            if tag != closing:
+                record = record or TaggedRecord(number)
+                record.add(tag, tagged[2] or "")
+        elif record and not line.isspace():
+            record.continue_last(line)
+        after_blank = line.isspace()
+    if record and (once in record or opening in record):
+        if closing:
+            raise BrokenFileError(f"{CUT}: the last record has no {closing} line", record.position)
+        yield record.located(source)

@@ -8,6 +8,7 @@ from meshdex_client.errors import InputError
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # Control characters other than white space, and the byte-order mark.
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1b\x7f\ufeff\ufffe\uffff]")
+_ENCODING_ADVICE = "save the text as UTF-8, or name its encoding with --encoding"
 _TYPE_NAMES = {
     bool: "true or false",
     int: "a number",
@@ -40,7 +41,7 @@ def checked_text(field: str, value: object, limit: int) -> str:
         return value
     if found := _SURROGATE.search(value):
         context = quoted(_SURROGATE.sub("?", value[max(0, found.start() - 20) : found.end() + 20]))
-        raise InputError(f"{field} is not valid UTF-8 at {context}; save the text as UTF-8")
+        raise InputError(f"{field} is not valid UTF-8 at {context}; {_ENCODING_ADVICE}")
     return _CONTROL.sub(" ", value)
 
 
@@ -62,9 +63,9 @@ def checked_id(value: object) -> str:
     return checked_line("id", value, limits.ID_CHARACTERS)
 
 
-def checked_terms(field: str, values: object) -> tuple[str, ...]:
-    """The list's items in order, without blanks and repeats."""
-    if values is None:
+def checked_terms(field: str, values: object, *, repeats: bool = False) -> tuple[str, ...]:
+    """The list's items in order, without blanks, and without repeats unless they are wanted."""
+    if values is None or values == ():
         return ()
     if not isinstance(values, list | tuple):
         raise InputError(f"{field} must be a list, not {describe_type(values)}")
@@ -72,7 +73,7 @@ def checked_terms(field: str, values: object) -> tuple[str, ...]:
         raise InputError(f"{field} has more than the limit of {limits.LIST_ITEMS:,} items")
     item = f"an item of {field}"
     terms = [checked_line(item, value, limits.TERM_CHARACTERS) for value in values]
-    return tuple(dict.fromkeys(filter(None, terms)))
+    return tuple(filter(None, terms if repeats else dict.fromkeys(terms)))
 
 
 def checked_year(value: object) -> int | None:

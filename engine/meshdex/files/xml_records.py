@@ -36,12 +36,19 @@ def texts_at(element: Element, path: str) -> list[str]:
     return [text_of(found) if len(found) else found.text or "" for found in element.findall(path)]
 
 
-def xml_records(source: Source, tags: Collection[str]) -> Iterator[Located[Element]]:
-    """The outermost elements with these tags."""
+def xml_records(
+    source: Source, tags: Collection[str], inside: Collection[str] = ()
+) -> Iterator[Located[Element]]:
+    """The outermost elements with these tags. They stand in the root, or `inside` these."""
     root = XML_ROOT.match(source.head_text)
     assert root, "kind_of() has seen the root"
-    parser = _RecordParser(source.head_text[: root.start("tag")], root["tag"], root["name"])
-    scanner = _Scanner(source, tags, None if root["name"] in tags else root["name"])
+    prolog, chunks = source.head_text[: root.start("tag")], source.chunks()
+    # Otherwise the file's own declaration says how it is encoded.
+    if source.is_wide or source.encoding_is_named:
+        prolog, chunks = "", (text.encode(errors="surrogateescape") for text in source.text())
+    parser = _RecordParser(prolog, root["tag"], root["name"])
+    around = None if root["name"] in tags else f"(?:{'|'.join([root['name'], *inside])})"
+    scanner = _Scanner(source, chunks, tags, around)
     for entry in scanner.records():
         if isinstance(entry, BadRecord):
             yield entry
@@ -93,9 +100,11 @@ def _explain(message: str) -> str:
 
 
 class _Scanner:
-    def __init__(self, source: Source, tags: Collection[str], root: str | None) -> None:
+    def __init__(
+        self, source: Source, chunks: Iterator[bytes], tags: Collection[str], root: str | None
+    ) -> None:
         self._source = source
-        self._chunks = source.chunks()
+        self._chunks = chunks
         self._buffer = bytearray()
         self._line = 1
         self._failure: BrokenFileError | None = None

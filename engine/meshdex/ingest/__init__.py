@@ -1,1 +1,1 @@
-"""The path by which documents are added, replaced and deleted."""
+"""The path by which documents are added, merged with their copies, replaced and deleted."""

@@ -1,38 +1,39 @@
-"""Add, replace and delete documents, a durable batch at a time."""
+"""Add, merge, replace and delete documents, a durable batch at a time."""
 
 import logging
-from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
-from sqlite3 import Connection
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
 
-from meshdex.block import Entry, content
-from meshdex.corpus import check_document, stored_id
+from meshdex.block import content
+from meshdex.corpus import check_record, stored_id
 from meshdex.encoding.presets import DEFAULT_ENCODER, static_folder
+from meshdex.ingest.planning import Library, Unwritten, plan
+from meshdex.ingest.storing import store
 from meshdex.store import documents
 from meshdex.workspace import Workspace
+from meshdex_client._arguments import Ingest
 from meshdex_client.errors import InputError
 from meshdex_client.records import BadRecord, Deletion, Document
-from meshdex_client.results import IngestResult, IngestSummary
+from meshdex_client.results import IngestResult
 
 logger = logging.getLogger(__name__)
 
-Record = Document | Deletion | BadRecord
+Record = Document | Mapping[str, object] | Deletion | BadRecord
 
 # Large enough that most sentences find others of their length to be encoded with.
 _BATCH_RECORDS = 128
 _BATCH_CHARACTERS = 1_000_000
 # A static encoder is so quick that a commit for each batch would be much of the time.
 _BATCHES_AHEAD_IF_STATIC = 7
-_MOST_ERRORS_KEPT = 100
 _LARGE_INGEST = 500
 
 
 def ingest(
-    workspace: Workspace, records: Iterable[Record], *, strict: bool
+    workspace: Workspace, records: Iterable[Record], asked: Ingest
 ) -> Iterator[IngestResult]:
     """A result per record, in order, each once it is durable."""
     started: deque[_Batch] = deque()
-    batches = _batches(records, strict)
+    batches = _batches(records, asked.strict)
     # Starting later batches first keeps the encoder busy while this thread writes.
     ahead = _BATCHES_AHEAD_IF_STATIC if static_folder(workspace.identity.name) else 1
     in_bulk = False
@@ -42,15 +43,33 @@ def ingest(
             if batch is None:
                 break
             in_bulk |= len(batch) == _BATCH_RECORDS
-            started.append(_Batch(workspace, batch, in_bulk))
+            started.append(_Batch(workspace, batch, asked, started, in_bulk))
         except Exception:
             # The records before a failure are good, and are kept.
-            yield from _commit(workspace, started, len(started))
+            yield from _commit(workspace, started, len(started), asked)
             raise
         if len(started) > ahead:
-            yield from _commit(workspace, started, (ahead + 1) // 2)
+            yield from _commit(workspace, started, (ahead + 1) // 2, asked)
     while started:
-        yield from _commit(workspace, started, (ahead + 1) // 2)
+        yield from _commit(workspace, started, (ahead + 1) // 2, asked)
+
+
+def preview(
+    workspace: Workspace, records: Iterable[Record], asked: Ingest
+) -> Iterator[IngestResult]:
+    """The results that `ingest` would give. Nothing is encoded or stored."""
+    unwritten = Unwritten()
+    for batch in _batches(records, asked.strict):
+        results = []
+        with workspace.catalog.read() as db:
+            library = Library(db, [unwritten])
+            for record in batch:
+                if isinstance(record, IngestResult):
+                    results.append(record)
+                else:
+                    unwritten.add(step := plan(library, record, asked))
+                    results.append(step.result)
+        yield from results
 
 
 def with_advice(workspace: Workspace, results: Iterable[IngestResult]) -> Iterator[IngestResult]:
@@ -65,20 +84,6 @@ def with_advice(workspace: Workspace, results: Iterable[IngestResult]) -> Iterat
                 "`meshdex rebuild --encoder mesh-static`."
             )
         yield result
-
-
-def summarize(
-    results: Iterable[IngestResult], on_result: Callable[[IngestResult], None] | None
-) -> IngestSummary:
-    counts: Counter[str] = Counter()
-    errors: list[BadRecord] = []
-    for result in results:
-        counts[result.status] += 1
-        if result.error and len(errors) < _MOST_ERRORS_KEPT:
-            errors.append(result.error)
-        if on_result:
-            on_result(result)
-    return IngestSummary(**counts, errors=tuple(errors))
 
 
 _Checked = Document | Deletion | IngestResult
@@ -111,56 +116,66 @@ def _check(record: Record, number: int) -> _Checked:
     try:
         if isinstance(record, Deletion):
             return Deletion(stored_id(record.id))
-        return check_document(record)
+        return check_record(record)
     except InputError as error:
         bad = BadRecord("", f"record {number}", str(error))
         return IngestResult(str(getattr(record, "id", "")), "failed", bad)
 
 
 class _Batch:
-    """Encoded in the background from the moment it is made."""
+    """Its new text is encoded in the background from the moment it is made.
 
-    def __init__(self, workspace: Workspace, records: list[_Checked], in_bulk: bool) -> None:
-        self.records = records
-        given = [record for record in records if isinstance(record, Document)]
-        self.entries = workspace.start_encoding(given, bulk=in_bulk)
+    What that text is depends on the copies stored by then, so this is only a forecast.
+    """
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        records: list[_Checked],
+        asked: Ingest,
+        earlier: Iterable["_Batch"],
+        in_bulk: bool,
+    ) -> None:
+        self.records, self.unwritten = records, Unwritten()
+        new = []
+        with workspace.catalog.read() as db:
+            library = Library(db, [*(batch.unwritten for batch in earlier), self.unwritten])
+            for record in records:
+                if not isinstance(record, IngestResult):
+                    self.unwritten.add(step := plan(library, record, asked))
+                    if step.after and step.has_new_text:
+                        new.append(step.after.document)
+        self.entries = workspace.start_encoding(new, bulk=in_bulk)
 
 
-def _commit(workspace: Workspace, started: deque[_Batch], most: int) -> list[IngestResult]:
+def _commit(
+    workspace: Workspace, started: deque[_Batch], most: int, asked: Ingest
+) -> Iterator[IngestResult]:
     """Take the oldest batches. They share a transaction, and one wait for the disk."""
     taken = [started.popleft() for _ in range(min(most, len(started)))]
-    if not taken:
-        return []
-    entries = iter([entry for batch in taken for entry in batch.entries()])
-    with workspace.catalog.write() as db:
-        results = [
-            _store(db, next(entries))
-            if isinstance(record, Document)
-            else _delete(db, record.id)
-            if isinstance(record, Deletion)
-            else record
-            for batch in taken
-            for record in batch.records
-        ]
-    if workspace.identity.fingerprint:
-        workspace.mirror.sync()
-    return results
-
-
-def _store(db: Connection, entry: Entry) -> IngestResult:
-    document = entry.document
-    old = documents.by_ids(db, [document.id]).get(document.id)
-    if old and old.document == document:
-        return IngestResult(document.id, "unchanged")
-    same_text = old is not None and content(old.document) == content(document)
-    if old:
-        documents.remove(db, old, keep_assignments=same_text)
-    documents.insert(db, entry)
-    return IngestResult(document.id, "updated" if same_text else "replaced" if old else "added")
-
-
-def _delete(db: Connection, document_id: str) -> IngestResult:
-    old = documents.by_ids(db, [document_id]).get(document_id)
-    if old:
-        documents.remove(db, old)
-    return IngestResult(document_id, "deleted" if old else "absent")
+    encoded = {content(entry.document): entry for batch in taken for entry in batch.entries()}
+    waiting = deque(record for batch in taken for record in batch.records)
+    while waiting:
+        results, unforeseen = [], None
+        with workspace.catalog.write() as db:
+            library = Library(db)
+            while waiting:
+                if isinstance(record := waiting[0], IngestResult):
+                    results.append(record)
+                else:
+                    step = plan(library, record, asked)
+                    if (
+                        step.after
+                        and step.has_new_text
+                        and content(step.after.document) not in encoded
+                    ):
+                        unforeseen = step.after.document
+                        break
+                    store(db, step, encoded)
+                    results.append(step.result)
+                waiting.popleft()
+        if workspace.identity.fingerprint:
+            workspace.mirror.sync()
+        yield from results
+        if unforeseen:
+            (encoded[content(unforeseen)],) = workspace.start_encoding([unforeseen])()

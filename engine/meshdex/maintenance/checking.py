@@ -101,6 +101,9 @@ def _bad_rows(workspace: Workspace) -> Iterator[Finding]:
     if not integrity.headings_match(workspace.catalog):
         problem = "The look-up of documents by heading doesn't match the documents."
         yield problem, _in_transaction(workspace, integrity.refill_headings)
+    if not integrity.lookups_match(workspace.catalog):
+        problem = "The look-up of documents by alias and title doesn't match the documents."
+        yield problem, _in_transaction(workspace, integrity.refill_lookups)
 
 
 def _are_settings(stored: dict[str, Any]) -> bool:

@@ -16,7 +16,15 @@ from meshdex.reindex.findings import Findings, Gatherer
 from meshdex.reindex.planning import Pass, Plan
 from meshdex.reindex.report import write_report
 from meshdex.reindex.work import Scored, Work
-from meshdex.store import assignments, candidates, descriptors, documents, following, slips
+from meshdex.store import (
+    articles,
+    assignments,
+    candidates,
+    descriptors,
+    documents,
+    following,
+    slips,
+)
 from meshdex.workspace import Workspace
 from meshdex_client._arguments import Reindex
 from meshdex_client.errors import InputError, StorageError
@@ -36,7 +44,7 @@ def reindex(
         done += more
         progress(done, plan.documents_to_score)
 
-    gold = None if asked.gold is None else _by_document(asked.gold)
+    gold = None if asked.gold is None else _by_document(workspace, asked.gold)
     outcomes: list[Outcome] = []
     findings: list[Findings] = []
     failures: list[InputError] = []
@@ -86,10 +94,11 @@ def reindex(
     return summary
 
 
-def _by_document(gold: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
+def _by_document(workspace: Workspace, gold: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
     labels: dict[str, set[str]] = {}
-    for document_id, descriptor in gold:
-        labels.setdefault(stored_id(document_id), set()).add(descriptor)
+    with workspace.catalog.read() as db:
+        for document_id, descriptor in gold:
+            labels.setdefault(articles.own_id(db, stored_id(document_id)), set()).add(descriptor)
     return labels
 
 

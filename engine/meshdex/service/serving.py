@@ -19,6 +19,7 @@ from meshdex.jobs.failures import log
 from meshdex.jobs.queue import Jobs
 from meshdex.service.documents import Documents
 from meshdex.service.gate import Gate
+from meshdex.service.ingesting import Ingesting
 from meshdex.service.labelling import Labelling
 from meshdex.service.reindexing import Reindexing
 from meshdex.service.settings import Settings
@@ -86,6 +87,7 @@ async def _serve(index: Index, settings: Settings) -> None:
         stack.push_async_callback(asyncio.to_thread, gate.close)
         routes = {
             **Documents(index).routes,
+            **Ingesting(index).routes,
             **Vocabulary(index).routes,
             **Labelling(index, settings.topic_model).routes,
             **Reindexing(jobs).routes,

@@ -27,7 +27,7 @@ LAST_KEY = 2**62
 _compact_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 # Decoding is much of the time that a re-index takes. These also check the types.
 _decode_terms, _decode_spans = Decoder(tuple[str, ...]).decode, Decoder(list[Span]).decode
-_DOCUMENT = "id, title, abstract, keywords, year, labels"
+COLUMNS = "id, title, abstract, keywords, year, labels"
 _YEARS = (int, type(None))
 
 
@@ -59,25 +59,6 @@ class Selection:
 
 
 EVERYTHING = Selection()
-
-
-def get(db: Connection, document_id: str) -> Document | None:
-    row = db.execute(f"SELECT {_DOCUMENT} FROM documents WHERE id = ?", [document_id]).fetchone()
-    return decode_document(row) if row else None
-
-
-def listing(catalog: Catalog) -> Iterator[Document]:
-    """In the order of ingest. Each page is a snapshot of its own."""
-    after = 0
-    query = f"SELECT key, {_DOCUMENT} FROM documents WHERE key > ? ORDER BY key LIMIT ?"
-    while True:
-        with catalog.read() as db:
-            page = db.execute(query, [after, BLOCK_DOCUMENTS]).fetchall()
-        if not page:
-            return
-        for key, *row in page:
-            after = key
-            yield decode_document(row)
 
 
 def existing_keys(db: Connection, keys: Iterable[int]) -> set[int]:
@@ -199,7 +180,7 @@ def store_codes(
     """Encode stored documents again, keeping their sentences, into a table of vectors."""
     for batch in batched(keys, BLOCK_DOCUMENTS):
         with catalog.read() as db:
-            query = f"SELECT key, spans, {_DOCUMENT} FROM documents WHERE {among('key')}"
+            query = f"SELECT key, spans, {COLUMNS} FROM documents WHERE {among('key')}"
             rows = db.execute(query, [json.dumps(batch)]).fetchall()
         texts = {
             key: sentence_texts(document := decode_document(row), decode_spans(spans, document))
@@ -251,7 +232,7 @@ def _select(
 ) -> list[Entry]:
     rows = db.execute(
         f"""SELECT key, spans, codes,
-                   (SELECT lines FROM words WHERE key = documents.key AND stemmer = ?), {_DOCUMENT}
+                   (SELECT lines FROM words WHERE key = documents.key AND stemmer = ?), {COLUMNS}
             FROM documents LEFT JOIN {vectors} USING (key) WHERE {condition}""",
         [STEMMER, *values],
     ).fetchall()

@@ -8,7 +8,7 @@ from sqlite3 import Connection
 from typing import Any
 
 from meshdex.block import Entry
-from meshdex.store import candidates, descriptors, documents, following
+from meshdex.store import articles, candidates, descriptors, documents, duplicates, following
 from meshdex.store.catalog import Catalog
 from meshdex.store.rows import UNDECODABLE, DamagedRowError, among
 from meshdex.store.vectors import point_ids
@@ -122,6 +122,33 @@ FAULTS = (
     _bad_pairs("assignments", "run NOT IN (SELECT number FROM runs)"),
     _bad_pairs("candidates", candidates.DAMAGED),
     Fault(
+        "{} citations are damaged. A repair deletes them: ingest their files again.",
+        _undecodable(articles.ROWS, lambda row: articles.decode(row[1:])),
+        [f"DELETE FROM citations WHERE {among('document_id')}"],
+    ),
+    Fault(
+        "{} copies of joined articles are damaged. A repair deletes them, but the joins stay.",
+        _undecodable(duplicates.COPIES, duplicates.decode_copy),
+        [
+            f"""DELETE FROM copies WHERE document_id IN
+                (SELECT document_id FROM copies WHERE {among("number")})"""
+        ],
+    ),
+    *(
+        Fault(
+            f"{{}} rows of {table} belong to nothing.",
+            _where(
+                table, "rowid", " OR ".join(f"{c} NOT IN (SELECT id FROM documents)" for c in ids)
+            ),
+            [f"DELETE FROM {table} WHERE {among('rowid')}"],
+        )
+        for table, *ids in (
+            ("citations", "document_id"),
+            ("copies", "document_id"),
+            ("duplicates", "document_id", "other_id"),
+        )
+    ),
+    Fault(
         "{} of the server's jobs are damaged. A repair deletes them.",
         _where("jobs", "id", "NOT json_valid(job)"),
         [f"DELETE FROM jobs WHERE {among('id')}"],
@@ -187,6 +214,18 @@ def headings_match(catalog: Catalog) -> bool:
 def refill_headings(db: Connection) -> None:
     db.execute("DELETE FROM headings")
     db.executemany("INSERT INTO headings VALUES (?, ?)", _expected_headings(db))
+
+
+def lookups_match(catalog: Catalog) -> bool:
+    with catalog.read() as db, suppress(DamagedRowError):
+        stored = sum(map(hash, db.execute("SELECT name, document_id FROM lookups")))
+        return stored == sum(map(hash, articles.expected_lookups(db)))
+    return False
+
+
+def refill_lookups(db: Connection) -> None:
+    db.execute("DELETE FROM lookups")
+    db.executemany("INSERT INTO lookups VALUES (?, ?)", articles.expected_lookups(db))
 
 
 def expected_points(db: Connection) -> Iterable[int]:

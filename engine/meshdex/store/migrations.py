@@ -14,9 +14,11 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
+from meshdex.corpus.normal_forms import lookup_names
 from meshdex.progress import Progress, no_progress, progress_in_lines
 from meshdex.store.rows import UNDECODABLE
 from meshdex_client.errors import IndexFormatError
+from meshdex_client.records import Document
 
 logger = logging.getLogger(__name__)
 
@@ -76,6 +78,19 @@ def _index_candidates(db: Connection, progress: Progress) -> None:
     db.execute("CREATE INDEX candidates_by_document ON candidates (document_id)")
 
 
+def _look_up_titles(db: Connection, progress: Progress) -> None:
+    db.execute("CREATE INDEX duplicates_by_other ON duplicates (other_id)")
+    db.execute("CREATE INDEX copies_by_document ON copies (document_id)")
+    (total,) = db.execute("SELECT count(*) FROM documents").fetchone()
+    # As bytes, so that a damaged row is left for `check` to report.
+    rows = db.execute("SELECT CAST(id AS BLOB), CAST(title AS BLOB) FROM documents")
+    for done, row in enumerate(rows, 1):
+        document = Document(*(value.decode(errors="replace") for value in row))
+        names = ((name, document.id) for name in lookup_names(document))
+        db.executemany("INSERT OR IGNORE INTO lookups VALUES (?, ?)", names)
+        progress(done, total)
+
+
 MIGRATIONS = (
     Migration(
         "keep requested settings apart from applied ones",
@@ -107,6 +122,35 @@ MIGRATIONS = (
             ),
         ),
         _index_candidates,
+    ),
+    Migration(
+        "keep citations, and find an article's copies",
+        (
+            # JSON: the fields of Document that `documents` lacks, and where its values came from.
+            # A document that format 1 stored has no row until it is ingested again.
+            (
+                "citations",
+                "(document_id TEXT PRIMARY KEY, citation TEXT NOT NULL, history TEXT NOT NULL)",
+            ),
+            # An article's other ids, and digests of its title. corpus/normal_forms.py makes them.
+            (
+                "lookups",
+                """(name TEXT NOT NULL, document_id TEXT NOT NULL, PRIMARY KEY (name, document_id))
+                   WITHOUT ROWID""",
+            ),
+            # Pairs whose state is doubtful, or separate because a person said so.
+            (
+                "duplicates",
+                """(document_id TEXT NOT NULL, other_id TEXT NOT NULL, state TEXT NOT NULL,
+                    reason TEXT NOT NULL, PRIMARY KEY (document_id, other_id))""",
+            ),
+            # The records that a joined article is made of, as compressed JSON.
+            (
+                "copies",
+                "(number INTEGER PRIMARY KEY, document_id TEXT NOT NULL, copy BLOB NOT NULL)",
+            ),
+        ),
+        _look_up_titles,
     ),
 )
 

@@ -5,7 +5,7 @@ import random
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -57,13 +57,18 @@ class Run:
                 for row, noisy in enumerate(augmented(documents, sampling, augmenter, rng)):
                     documents[row] = noisy
                     advance((done + row / len(documents)) / len(numbers))
-            write_json(self.sample_file(number), [asdict(document) for document in documents])
+            write_json(self.sample_file(number), [_row(document) for document in documents])
 
     def sample(self, number: int) -> list[Document]:
         return [
             Document(**row | {"keywords": tuple(row["keywords"]), "labels": tuple(row["labels"])})
             for row in read_json(self.sample_file(number))
         ]
+
+
+def _row(document: Document) -> dict[str, object]:
+    names = ("id", "title", "abstract", "keywords", "year", "labels")
+    return {name: getattr(document, name) for name in names}
 
 
 @contextmanager

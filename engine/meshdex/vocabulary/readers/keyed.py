@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from meshdex.files.cells import id_from, list_from, year_from
 from meshdex.files.fields import Fields
-from meshdex.files.json_records import json_objects, keys_near_start
+from meshdex.files.json_records import JsonObject, keys_near_start
 from meshdex.files.reading import Located, converted
 from meshdex.files.source import Source
 from meshdex.files.tables import (
@@ -24,28 +24,54 @@ from meshdex_client.records import BadRecord, Descriptor
 
 _NAME_COLUMNS = (
     *("name", "descriptor name", "descriptor", "heading", "mesh heading", "mh", "term"),
-    *("mesh term", "preferred term", "preferred label", "pref label", "label"),
+    *("mesh term", "preferred term", "preferred label", "pref label", "label", "label en"),
 )
 _FIELDS = Fields(
     {
         "name": _NAME_COLUMNS,
-        "id": ("id", "descriptor id", "descriptor ui", "mesh id", "mesh ui", "unique id", "ui"),
-        "synonyms": ("synonyms", "synonym", "entry terms", "aliases", "alt labels", "alt label"),
+        "id": (
+            "id",
+            "descriptor id",
+            "descriptor ui",
+            "mesh id",
+            "mesh ui",
+            "unique id",
+            "ui",
+            "uri",
+        ),
+        "synonyms": (
+            "synonyms",
+            "synonym",
+            "entry terms",
+            "entry term",
+            "aliases",
+            "alias",
+            "alt labels",
+            "alt label",
+        ),
         "tree_numbers": ("tree numbers", "tree number"),
         "scope_note": ("scope note", "definition", "description"),
         "previous_indexing": ("previous indexing",),
         "year": ("year", "year introduced", "date introduced", "introduced"),
         "document": ("abstract", "abstract text", "pmid", "document id"),
         "title": ("title",),
-    }
+    },
+    lists=("tree_numbers", "previous_indexing"),
+    gathered=("synonyms",),
 )
-_LIST_HEADINGS = Fields({"name": (*_NAME_COLUMNS, "descriptors", "headings", "terms")})
+_LIST_HEADINGS = Fields(
+    {"name": (*_NAME_COLUMNS, *(f"{name}s" for name in _NAME_COLUMNS), "mesh", "subject headings")}
+)
+# Markup, code, a setting or a sentence. A name may hold a colon or a full stop, but few do.
+_NO_NAME = re.compile(r"[{}<>=\\]|://|::|^\S+: |:$|^[-*@%\[(]\W|[a-z]{3}[.;]$|(?:\S+ +){15}")
 _NAME_AND_ID = re.compile(r"(D[0-9]{6,9})[\t,;| ]+(\D.*)|(.*?)[\t,;|] *(D[0-9]{6,9})")
 _DOCUMENTS = "this is a file of documents or of results, not a vocabulary"
 
 
-def read_json(source: Source) -> Iterator[Descriptor | BadRecord]:
-    keys, entries = keys_near_start(json_objects(source))
+def read_objects(
+    source: Source, objects: Iterator[Located[JsonObject]]
+) -> Iterator[Descriptor | BadRecord]:
+    keys, entries = keys_near_start(objects)
     found = _FIELDS.locate(keys)
     if _holds_documents(found):
         raise InputError(f"{source.name}: {_DOCUMENTS}")
@@ -83,6 +109,7 @@ def _is_header(source: Source, header: Header) -> bool:
 
 
 def _listed_names(source: Source) -> Iterator[Located[Mapping[str, object]]]:
+    _refuse_other_kinds(source)
     _refuse_table_without_header(source)
     heading = find_header(source, _LIST_HEADINGS, bool)
     # A title can stand above the heading, but further down such a word is one of the names.
@@ -98,6 +125,17 @@ def _listed_names(source: Source) -> Iterator[Located[Mapping[str, object]]]:
         if name.startswith('"') and name.endswith('"'):
             name = name[1:-1].replace('""', '"')
         yield f"line {number}", {**values, "name": cell_text(name)}
+
+
+def _refuse_other_kinds(source: Source) -> None:
+    lines = [line.strip()[:1000] for line in source.head_text.split("\n")[:200]]
+    lines = [line for line in lines if line and not line.startswith("#")]
+    odd = list(filter(_NO_NAME.search, lines))
+    if 3 * len(odd) > len(lines):
+        raise InputError(
+            f"{source.name}: this is no known kind of vocabulary, and {quoted(odd[0])} is not like "
+            "a name in a list; use NLM's files, SKOS, OBO, or a table with a column 'name'"
+        )
 
 
 def _refuse_table_without_header(source: Source) -> None:

@@ -1,0 +1,140 @@
+"""From the parts of an exported reference to a document. Every format's reader ends here."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from meshdex.corpus import details
+from meshdex.corpus.authors import clean_author
+from meshdex.corpus.checking import EXPORT, check_document
+from meshdex.corpus.citations import best_title
+from meshdex.corpus.headings import combined, headings_among
+from meshdex.corpus.made_up_ids import MADE_UP, made_up_id
+from meshdex.corpus.plain import plain_abstract, plain_text
+from meshdex.corpus.vendors import Vendor
+from meshdex.files import limits
+from meshdex.files.cells import year_in
+from meshdex.files.tagged import TaggedRecord
+from meshdex.files.values import checked_text
+from meshdex_client.records import Document, Indexing
+
+Texts = Sequence[str]
+
+# Reference managers put whatever they have no place for into a volume's or an issue's field.
+_LONGEST_NUMBER = 40
+
+
+@dataclass(kw_only=True)
+class Reference:
+    """Each list has a file's values as it gave them, best first.
+
+    `source` is a citation in one line. `accessions` are the database's own numbers for it, and
+    `subjects` keywords that may have MeSH headings among them. If it `is_indexed`, a heading
+    without qualifiers or a star is known to have none.
+    """
+
+    id: str = ""
+    titles: Texts = ()
+    abstracts: Texts = ()
+    authors: Texts = ()
+    journals: Texts = ()
+    abbreviations: Texts = ()
+    volumes: Texts = ()
+    issues: Texts = ()
+    pages: Texts = ()
+    last_pages: Texts = ()
+    year: int | None = None
+    dates: Texts = ()
+    source: Texts = ()
+    dois: Texts = ()
+    pmids: Texts = ()
+    pmcids: Texts = ()
+    languages: Texts = ()
+    types: Texts = ()
+    keywords: Texts = ()
+    subjects: Texts = ()
+    headings: Sequence[Indexing] = ()
+    is_indexed: bool = False
+    databases: Texts = ()
+    accessions: Texts = ()
+    aliases: Texts = ()
+    notes: Texts = ()
+    links: Texts = ()
+    former_id: str = ""
+    origin: str = EXPORT
+
+    @classmethod
+    def tagged(cls, record: TaggedRecord, tags: Mapping[str, str], **given: Any) -> "Reference":
+        """`tags` has each part's tags, with spaces between them."""
+        parts: dict[str, Any] = {part: record.all(*own.split()) for part, own in tags.items()}
+        return cls(**parts | given)
+
+    def document(self) -> Document:
+        """Raises `InputError` if it can't be indexed."""
+        raw_title = _within_limit("title", best_title(self.titles), limits.TITLE_CHARACTERS)
+        raw_abstract = _within_limit("abstract", _first(self.abstracts), limits.TEXT_CHARACTERS)
+        printed = details.parts_of_source(source) if (source := _first(self.source)) else {}
+        dates = [date[:100] for date in (*self.dates, printed.get("date", "")) if date]
+        year = self.year or next(filter(None, map(year_in, dates)), None)
+        vendor = Vendor(self.databases, self.accessions, self.notes, self.links)
+        pmid = _first(map(details.pmid_in, self.pmids)) or vendor.pmid()
+        doi = _first(map(details.doi_in, self.dois)) or vendor.doi()
+        keywords, headings = list(self.keywords), list(self.headings)
+        if self.subjects:
+            subjects = [plain_text(word) for word in self.subjects if word.strip()]
+            found, rest = headings_among(subjects, vendor.may_be_medline and not headings)
+            keywords, headings = keywords + rest, headings + found
+        headings = combined(headings)
+        is_indexed = self.is_indexed or any(h.qualifiers or h.major for h in headings)
+        own_id = self.id or pmid
+        if not own_id and self.former_id.startswith(MADE_UP):
+            own_id = self.former_id
+        return check_document(
+            Document(
+                own_id or made_up_id(raw_title, raw_abstract, year, doi),
+                plain_text(raw_title),
+                plain_abstract(raw_abstract),
+                tuple(map(plain_text, keywords)),
+                year,
+                tuple(heading.id for heading in headings),
+                authors=tuple(
+                    clean_author(plain_text(a)) for a in self.authors[: limits.LIST_ITEMS]
+                ),
+                journal=plain_text(_first(self.journals) or printed.get("journal", "")),
+                journal_abbreviation=plain_text(_first(self.abbreviations)),
+                volume=_number(*self.volumes, printed.get("volume", "")),
+                issue=_number(*self.issues, printed.get("issue", "")),
+                pages=details.page_range(
+                    _number(*self.pages, printed.get("pages", "")), _number(*self.last_pages)
+                ),
+                date=details.date_in(dates, year) if dates else "",
+                doi=doi,
+                pmid=pmid,
+                pmcid=_first(map(details.pmcid_in, self.pmcids)) or vendor.pmcid(),
+                language=details.language_codes(self.languages),
+                publication_types=tuple(kind.rstrip(".") for kind in items(self.types)),
+                indexing=tuple(headings) if is_indexed else (),
+                aliases=(*self.aliases, *vendor.aliases()),
+                origin=self.origin,
+                former_id=self.former_id,
+            )
+        )
+
+
+def items(values: Iterable[str], separators: str = ";\n") -> list[str]:
+    """The items of values that may each hold several."""
+    split = (re.split(f"[{separators}]", value) for value in values)
+    return [item for own in split for item in map(str.strip, own) if item]
+
+
+def _first(values: Iterable[str]) -> str:
+    return next((value for value in values if value.strip()), "")
+
+
+def _number(*values: str) -> str:
+    return _first(value.strip() for value in values if len(value) <= _LONGEST_NUMBER)
+
+
+def _within_limit(name: str, text: str, limit: int) -> str:
+    return checked_text(name, text.replace("\ufeff", ""), limit)

@@ -1,0 +1,202 @@
+"""From the values of one row or JSON object to a document."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from meshdex.corpus.authors import split_authors
+from meshdex.corpus.checking import EXPORT
+from meshdex.corpus.details import pmid_in
+from meshdex.corpus.headings import typed_heading
+from meshdex.corpus.made_up_ids import made_up_id
+from meshdex.corpus.references import Reference, items
+from meshdex.files import limits
+from meshdex.files.cells import (
+    LINE_BREAK,
+    Cells,
+    id_from,
+    id_from_cell,
+    list_from,
+    year_from,
+    year_in,
+    yes_or_no,
+)
+from meshdex.files.fields import Fields
+from meshdex.files.values import checked_terms, checked_text, checked_year
+from meshdex_client.errors import InputError
+from meshdex_client.records import Document, Indexing
+
+Values = Mapping[str, object]
+
+_NO_PMID = re.compile(r"[-–—?0.]*|none|not found|unknown", re.IGNORECASE)
+# Screening tools call the column of their verdicts "label".
+_VERDICT = re.compile(r"(?:in|ex)cluded?|maybe|unsure|duplicate(?:_\w+)?|not relevant", re.I)
+_DATABASE = re.compile(r"med|pmc|ppr|agr|cba|pat|eth|ctx|scopus|pubmed|medline|embase|wos", re.I)
+_AUTHOR_FIELDS = Fields(
+    {
+        "surname": ("family", "last name", "surname", "name", "literal", "collective name"),
+        "given": ("given", "fore name", "first name", "initials"),
+    }
+)
+
+
+class Rows:
+    """For one file. `is_table` means that a spreadsheet may have been at its ids.
+
+    The PMID is a record's id, unless `keeps_ids`: then its own comes first.
+    """
+
+    def __init__(self, *, is_table: bool, keeps_ids: bool, origin: str = EXPORT) -> None:
+        self._read_id = id_from_cell if is_table else id_from
+        self._is_table, self._keeps_ids, self._origin = is_table, keeps_ids, origin
+
+    def id(self, values: Values) -> str:
+        """Empty if it has none."""
+        pmid = self._pmid(values)
+        if pmid and not self._keeps_ids:
+            return pmid
+        return self._read_id(values.get("id")) or pmid
+
+    def document(self, values: Values, first_values: Values) -> Document:
+        """`first_values` are those that the first release read."""
+        title = checked_text("title", values.get("title"), limits.TITLE_CHARACTERS)
+        abstract = checked_text("abstract", values.get("abstract"), limits.TEXT_CHARACTERS)
+        source, databases = _texts(values, "source"), _texts(values, "database")
+        if source and _DATABASE.fullmatch(source[0]):
+            source, databases = [], databases + source
+        year = checked_year(year_from(values.get("year")))
+        dates = _texts(values, "date") + [f"{year} {month}" for month in _texts(values, "month")]
+        if year is None and not any(map(year_in, source)):
+            year = checked_year(year_from(values.get("date")))
+        keywords = checked_terms("keywords", list_from(values.get("keywords")), repeats=True)
+        is_own = self._origin != EXPORT or self._keeps_ids
+        return Reference(
+            id=self.id(values),
+            titles=[title],
+            abstracts=[abstract],
+            authors=_authors(values.get("authors")),
+            journals=_texts(values, "journal"),
+            abbreviations=_texts(values, "journal_abbreviation"),
+            volumes=_texts(values, "volume"),
+            issues=_texts(values, "issue"),
+            pages=_texts(values, "pages"),
+            last_pages=_texts(values, "last_page"),
+            year=year,
+            dates=dates,
+            source=source,
+            dois=_texts(values, "doi"),
+            pmids=[self._pmid(values)],
+            pmcids=_texts(values, "pmcid"),
+            languages=_texts(values, "language"),
+            types=[kind for kind in _list(values, "publication_types") if len(kind) > 1],
+            keywords=[*(keywords if is_own else ()), *_emtree_terms(_texts(values, "emtree"))],
+            subjects=() if is_own else _without_glued(keywords),
+            headings=self.headings(values),
+            is_indexed=bool(values.get("indexing")),
+            databases=databases,
+            accessions=_texts(values, "accession"),
+            aliases=_list(values, "aliases"),
+            notes=_texts(values, "note"),
+            links=_texts(values, "link"),
+            former_id=self._former_id(first_values),
+            origin=self._origin,
+        ).document()
+
+    def headings(self, values: Values) -> list[Indexing]:
+        labels = checked_terms("labels", list_from(values.get("labels")))
+        if len(labels) == 1 and self._is_table and _is_verdict(labels[0]):
+            labels = ()
+        headings = list(map(typed_heading, labels))
+        indexed = _indexing(values.get("indexing"))
+        if "labels" not in values:
+            return indexed
+        by_id = {heading.id: heading for heading in indexed}
+        return [by_id.get(heading.id, heading) for heading in headings]
+
+    def _pmid(self, values: Values) -> str:
+        """Some files have ids of their own in this column, and those stay as they are."""
+        given = self._read_id(values.get("pmid"))
+        return "" if _NO_PMID.fullmatch(given) else pmid_in(given) or given
+
+    def _former_id(self, values: Values) -> str:
+        with suppress(InputError):
+            if given := self._read_id(values.get("id")):
+                return given
+            title, abstract, doi = (
+                _text(values.get(name)) for name in ("title", "abstract", "doi")
+            )
+            if title or abstract:
+                return made_up_id(title, abstract, checked_year(year_from(values.get("year"))), doi)
+        return ""
+
+
+def _is_verdict(label: str) -> bool:
+    return yes_or_no(label) is not None or _VERDICT.fullmatch(label) is not None
+
+
+def _text(value: object) -> str:
+    """A detail of a citation is not worth failing its record for, so anything else is ""."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return str(value) if isinstance(value, str | int) and not isinstance(value, bool) else ""
+
+
+def _texts(values: Values, field: str) -> list[str]:
+    if (value := values.get(field)) is None:
+        return []
+    given = value if isinstance(value, list | tuple) else [value]
+    return [text.replace(LINE_BREAK, "\n") for text in map(_text, given) if text]
+
+
+def _list(values: Values, field: str) -> list[str]:
+    return _texts({field: list_from(values.get(field))}, field)
+
+
+def _without_glued(keywords: tuple[str, ...]) -> Sequence[str]:
+    """A name can hold a comma, but not several with no space after them."""
+    is_glued = len(keywords) == 1 and len(re.findall(r"[^\W\d],[^\W\d]", keywords[0])) > 1
+    return items(keywords, ",") if is_glued else keywords
+
+
+def _emtree_terms(cells: list[str]) -> list[str]:
+    """Embase puts commas between them, and their subheadings in brackets."""
+    return [term for cell in cells for term in re.sub(r" \([^()]*\)", "", cell).split(", ")]
+
+
+def _authors(value: object) -> list[str]:
+    if isinstance(value, Cells):
+        return [name for cell in value for name in _authors(cell)]
+    if isinstance(value, str) and not value.startswith(("['", '["')):
+        return split_authors(value)
+    listed = list_from(value)
+    return list(map(_author, listed)) if isinstance(listed, list) else []
+
+
+def _author(given: object) -> str:
+    if not isinstance(given, Mapping):
+        return _text(given)
+    parts = _AUTHOR_FIELDS.pick(given)
+    return ", ".join(filter(None, (_text(parts.get(part)) for part in ("surname", "given"))))
+
+
+def _indexing(value: object) -> list[Indexing]:
+    listed = list_from(value) or []
+    if not isinstance(listed, list) or len(listed) > limits.LIST_ITEMS:
+        raise InputError(f"indexing must be a list of at most {limits.LIST_ITEMS:,} headings")
+    return list(map(_heading, listed))
+
+
+def _heading(given: object) -> Indexing:
+    if isinstance(given, Indexing):
+        return given
+    if isinstance(given, str):
+        return typed_heading(given)
+    if not isinstance(given, Mapping) or not _text(given.get("id") or given.get("name")):
+        raise InputError('an item of indexing must be such as {"id": "D006801", "major": false}')
+    return Indexing(
+        _text(given.get("id") or given.get("name")),
+        checked_terms("qualifiers", list_from(given.get("qualifiers"))),
+        bool(yes_or_no(given.get("major"))),
+        checked_terms("qualifiers", list_from(given.get("major_qualifiers"))),
+        _text(given.get("name")) if given.get("id") else "",
+    )

@@ -1,0 +1,193 @@
+"""List doubtful and joined pairs, and settle them as a person says."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from sqlite3 import Connection
+from typing import get_args
+
+from meshdex.block import Entry, content
+from meshdex.corpus import stored_id
+from meshdex.ingest import merging, storing
+from meshdex.ingest.judging import have_other_pmids
+from meshdex.ingest.planning import Library, Step, absorb
+from meshdex.store import articles, documents, duplicates
+from meshdex.store.articles import Article
+from meshdex.store.catalog import Catalog
+from meshdex.store.duplicates import Copy
+from meshdex.store.evidence import Evidence
+from meshdex.workspace import Workspace
+from meshdex_client.errors import InputError
+from meshdex_client.records import Document
+from meshdex_client.results import Duplicate, DuplicateState, IngestResult
+
+_PAGE = 200
+_BY_A_PERSON = "a person said so"
+
+# The articles whose text is new, and the change to make once that has been encoded.
+_Change = tuple[Sequence[Article], Callable[[storing.Encoded], None]]
+
+
+def listing(catalog: Catalog, state: DuplicateState) -> Iterator[Duplicate]:
+    if state not in get_args(DuplicateState):
+        raise InputError(f"The state is {', '.join(get_args(DuplicateState))}, not {state!r}.")
+    return _joined(catalog) if state == "joined" else _pairs(catalog, state)
+
+
+def join(workspace: Workspace, document_id: str, other_id: str) -> Document:
+    def change(db: Connection) -> _Change:
+        keeper, other = (articles.require(db, stored_id(id), id) for id in (document_id, other_id))
+        if keeper.id == other.id:
+            return [], lambda encoded: None
+        if have_other_pmids(keeper.document, other.document):
+            raise InputError(
+                f"These have different PMIDs, {keeper.document.pmid} and {other.document.pmid}, "
+                "so they can't be joined. Delete one if you don't want both."
+            )
+        after = absorb(keeper, other, Library(db).identify)
+        result = IngestResult(keeper.id, "merged")
+        step = Step(result, keeper, after, absorbed=((other, _BY_A_PERSON),))
+        return [after] * step.has_new_text, lambda encoded: storing.store(db, step, encoded)
+
+    _make(workspace, change)
+    with workspace.catalog.read() as db:
+        return articles.require(db, stored_id(document_id), document_id).document
+
+
+def separate(workspace: Workspace, document_id: str, other_id: str) -> None:
+    def change(db: Connection) -> _Change:
+        one, other = (articles.require(db, stored_id(id), id) for id in (document_id, other_id))
+        if one.id != other.id:
+            return [], lambda _: duplicates.record(db, one.id, other.id, "separate", _BY_A_PERSON)
+        return _undo(db, one, [stored_id(other_id), stored_id(document_id)])
+
+    _make(workspace, change)
+
+
+def _make(workspace: Workspace, change: Callable[[Connection], _Change]) -> None:
+    """Text is encoded outside the transaction, so the change is worked out again afterwards."""
+    encoded: dict[tuple[str, str], Entry] = {}
+    while True:
+        with workspace.catalog.write() as db:
+            needed, carry_out = change(db)
+            missing = [a.document for a in needed if content(a.document) not in encoded]
+            if not missing:
+                carry_out(encoded)
+                break
+        encoded |= {content(e.document): e for e in workspace.start_encoding(missing)()}
+    workspace.mirror.sync()
+
+
+def _undo(db: Connection, joined: Article, ids: list[str]) -> _Change:
+    copies = duplicates.copies_of(db, joined.id)
+    members = _members(copies)
+    leaving_id = next((id for id in ids if id in members and id != joined.id), None)
+    if leaving_id is None:
+        listed = ", ".join(id for id in members if id != joined.id)
+        raise InputError(
+            f"Name one of the copies that were joined to {joined.id}: {listed}."
+            if listed
+            else f"Both are ids of the document {joined.id}, to which nothing has been joined."
+        )
+    leaving = members.pop(leaving_id)
+    staying = [copy for copy in copies if not any(copy is other for other in leaving)]
+    identify = Library(db).identify
+    kept, split = _replayed(staying, identify), _replayed(leaving, identify)
+    # An id that a copy of the one brought must not go on finding the other.
+    kept, split = _without_ids(kept, split), _without_ids(split, kept)
+
+    def carry_out(encoded: storing.Encoded) -> None:
+        evidence = Evidence(db, documents.by_ids(db, [joined.id])[joined.id])
+        storing.put(db, joined, kept, encoded, keep_evidence=True, anew=True)
+        entry = storing.put(db, None, split, encoded, keep_evidence=False)
+        assert entry
+        evidence.give_to(db, entry, only_if_supported=True)
+        duplicates.drop_copies(db, joined.id)
+        duplicates.add_copies(db, joined.id, staying if len(members) > 1 else ())
+        duplicates.record(db, kept.id, split.id, "separate", _BY_A_PERSON)
+
+    return [kept, split], carry_out
+
+
+def _members(copies: Sequence[Copy]) -> dict[str, list[Copy]]:
+    """The copies of each record that was joined, by its id."""
+    members: dict[str, list[Copy]] = {}
+    owner: dict[str, str] = {}
+    for copy in copies:
+        document = copy.document
+        member = document.id if copy.starts else owner.get(document.id, document.id)
+        members.setdefault(member, []).append(copy)
+        for id in (document.id, document.pmid, *document.aliases):
+            owner.setdefault(id, member)
+    return members
+
+
+def _replayed(copies: Sequence[Copy], identify: merging.Identify) -> Article:
+    first, *rest = copies
+    article = _article(first)
+    for copy in rest:
+        document = copy.document
+        if copy.starts:
+            article = absorb(article, _article(copy), identify)
+        elif copy.replaces:
+            article = merging.replaced(article, document)
+        else:
+            same_id = document.id in (article.id, article.document.pmid, *article.document.aliases)
+            article = merging.merged(article, document, same_id=same_id, identify=identify)
+    return article
+
+
+def _article(copy: Copy) -> Article:
+    return (
+        Article(copy.document, copy.history) if copy.starts else merging.first_copy(copy.document)
+    )
+
+
+def _without_ids(article: Article, other: Article) -> Article:
+    aliases = tuple(id for id in article.document.aliases if id != other.id)
+    return replace(article, document=replace(article.document, aliases=aliases))
+
+
+def _pairs(catalog: Catalog, state: DuplicateState) -> Iterator[Duplicate]:
+    after = 0
+    while True:
+        with catalog.read() as db:
+            rows = duplicates.pairs(db, state, after, _PAGE)
+            page = [(articles.get(db, a), articles.get(db, b), why) for _, a, b, why in rows]
+        if not rows:
+            return
+        after = rows[-1][0]
+        for one, other, reason in page:
+            # Later copies may have brought their PMIDs, which settles it.
+            if (
+                one
+                and other
+                and (state != "doubtful" or not have_other_pmids(one.document, other.document))
+            ):
+                yield _duplicate(one.document, other.document, state, reason)
+
+
+def _joined(catalog: Catalog) -> Iterator[Duplicate]:
+    after = ""
+    while True:
+        with catalog.read() as db:
+            ids = duplicates.joined_ids(db, after, _PAGE)
+            page = [duplicates.copies_of(db, id) for id in ids]
+        if not ids:
+            return
+        after = ids[-1]
+        for copies in page:
+            first, *others = (own[0] for own in _members(copies).values())
+            yield from (_duplicate(first.document, c.document, "joined", c.reason) for c in others)
+
+
+def _duplicate(one: Document, other: Document, state: DuplicateState, reason: str) -> Duplicate:
+    return Duplicate(
+        one.id, other.id, state, reason, one.title, other.title, _cited(one), _cited(other)
+    )
+
+
+def _cited(document: Document) -> str:
+    issue = f"({document.issue})" if document.issue else ""
+    place = ":".join(filter(None, (document.volume + issue, document.pages)))
+    parts = (*document.authors[:1], document.journal, str(document.year or ""), place, document.doi)
+    return ". ".join(part.rstrip(".") for part in parts if part)

@@ -1,0 +1,144 @@
+"""The catalog's citations, and the names by which an article's other copies find it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from sqlite3 import Connection
+from typing import Any
+
+from msgspec.json import Decoder, encode
+
+from meshdex.corpus.checking import CITATION_FIELDS
+from meshdex.corpus.details import doi_in
+from meshdex.corpus.normal_forms import lookup_names
+from meshdex.store import documents
+from meshdex.store.catalog import Catalog
+from meshdex.store.rows import decoding
+from meshdex_client.errors import NotFoundError
+from meshdex_client.records import Document, Indexing
+
+# Thousands of items are called "Editorial", and comparing each with all would take quadratic time.
+MOST_BY_ONE_NAME = 25
+
+
+@dataclass(frozen=True)
+class History:
+    """Where an article's values came from.
+
+    `pubmed_labels` is None until PubMed's own record has been read, and then has the positions of
+    that record's headings among the labels. `copies` are digests of the last exports merged.
+    """
+
+    pubmed_labels: tuple[int, ...] | None = None
+    copies: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Article:
+    """A document with its citation. One that format 1 stored has no `history`."""
+
+    document: Document
+    history: History | None
+
+    @property
+    def id(self) -> str:
+        return self.document.id
+
+    @property
+    def is_from_pubmed(self) -> bool:
+        return self.history is not None and self.history.pubmed_labels is not None
+
+
+_decode_citation, _decode_history = Decoder(Document).decode, Decoder(History).decode
+_COLUMNS = f"citation, history, {documents.COLUMNS}"
+_TABLES = "documents LEFT JOIN citations ON document_id = id"
+ROWS = f"SELECT id, {_COLUMNS} FROM citations JOIN documents ON document_id = id"
+
+
+def get(db: Connection, document_id: str) -> Article | None:
+    row = db.execute(f"SELECT {_COLUMNS} FROM {_TABLES} WHERE id = ?", [document_id]).fetchone()
+    return decode(row) if row else None
+
+
+def find(db: Connection, any_id: str) -> Article | None:
+    """By its id, an alias, its PMID, its PMCID or its DOI."""
+    if found := get(db, any_id):
+        return found
+    ids = named(db, any_id) or named(db, doi_in(any_id).lower() or any_id.upper())
+    if len(ids) > 1:
+        raise NotFoundError(f"Several documents have the id {any_id!r}: {', '.join(ids)}.")
+    return get(db, ids[0]) if ids else None
+
+
+def require(db: Connection, any_id: str, shown: object) -> Article:
+    if (found := find(db, any_id)) is None:
+        raise NotFoundError(f"The index has no document {shown!r}.")
+    return found
+
+
+def own_id(db: Connection, any_id: str) -> str:
+    """An id that finds nothing stays as it is."""
+    found = find(db, any_id)
+    return found.id if found else any_id
+
+
+def named(db: Connection, name: str) -> list[str]:
+    query = f"SELECT document_id FROM lookups WHERE name = ? LIMIT {MOST_BY_ONE_NAME}"
+    return [document_id for (document_id,) in db.execute(query, [name])]
+
+
+def listing(catalog: Catalog) -> Iterator[Document]:
+    """In the order of ingest. Each page is a snapshot of its own."""
+    after = 0
+    query = f"SELECT key, {_COLUMNS} FROM {_TABLES} WHERE key > ? ORDER BY key LIMIT ?"
+    while True:
+        with catalog.read() as db:
+            page = db.execute(query, [after, documents.BLOCK_DOCUMENTS]).fetchall()
+        if not page:
+            return
+        for key, *row in page:
+            after = key
+            yield decode(row).document
+
+
+def save(db: Connection, before: Article | None, after: Article | None) -> None:
+    """The citation and the names. `documents` stores the rest."""
+    old, new = (lookup_names(a.document) if a else set() for a in (before, after))
+    if before:
+        rows = ((name, before.id) for name in old - new)
+        db.executemany("DELETE FROM lookups WHERE name = ? AND document_id = ?", rows)
+    if after:
+        rows = ((name, after.id) for name in new - old)
+        db.executemany("INSERT OR IGNORE INTO lookups VALUES (?, ?)", rows)
+        row = (after.id, _citation(after.document), encode(after.history or History()).decode())
+        db.execute("REPLACE INTO citations VALUES (?, ?, ?)", row)
+    elif before:
+        db.execute("DELETE FROM citations WHERE document_id = ?", [before.id])
+
+
+def expected_lookups(db: Connection) -> Iterator[tuple[str, str]]:
+    for row in db.execute(f"SELECT {_COLUMNS} FROM {_TABLES}"):
+        document = decode(row).document
+        yield from ((name, document.id) for name in lookup_names(document))
+
+
+def decode(row: Sequence[Any]) -> Article:
+    citation, history, *rest = row
+    document = documents.decode_document(rest)
+    if citation is None:
+        return Article(document, None)
+    with decoding(f"the citation of the document {document.id!r}"):
+        if citation != "{}":
+            cited = _decode_citation('{"id":"",' + citation[1:])
+            document = replace(document, **{name: getattr(cited, name) for name in CITATION_FIELDS})
+        return Article(document, _decode_history(history))
+
+
+def _citation(document: Document) -> str:
+    values = _filled(document, CITATION_FIELDS)
+    if document.indexing:
+        values["indexing"] = [_filled(item, Indexing.__slots__) for item in document.indexing]
+    return encode(values).decode()
+
+
+def _filled(record: object, names: Iterable[str]) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(record, name))}
