@@ -71,6 +71,34 @@ def test_the_index_opens_whole_without_encoding(released, caplog):
     assert "Filling Qdrant" not in caplog.text
 
 
+def test_its_files_ingested_again_give_citations_and_no_second_copies(tmp_path):
+    folder = unpack("exports", tmp_path)
+    with Index(folder / "index", create=False) as index:
+        index.warm_up()
+        ids, assigned = [d.id for d in index.documents()], list(index.assignments())
+        assert (len(ids), len(assigned)) == (7, 3)
+        with counting_encoded() as encoded:
+            summary = index.ingest(folder / "files", strict=True)
+        # That release lost two records, of three sentences, and the title of another.
+        assert (summary.added, len(encoded), index.info().documents) == (2, 4, 9)
+        assert [index.get(id).id for id in ids] == ids
+        assert [index.get(pmid).id for pmid in (101, 102, 106)] == ["101", "PUBMED 102", "HEALTH"]
+        assert {index.get(pmid).id for pmid in (103, 104)} < set(ids)
+        assert (index.get(101).authors, index.get(101).indexing[0].major) == (("Doe, Ann",), True)
+        lichen = index.get(104)
+        assert (lichen.abstract, lichen.keywords) == ("Lichen is no moss.", ())
+        assert (lichen.labels, list(index.assignments())) == (("Asthma", "Humans"), assigned)
+        assert index.ingest(folder / "files").unchanged == 9
+        assert index.check().ok
+
+
+def test_a_copy_finds_its_document_by_title(released):
+    first = next(d for d in released.documents() if d.title)
+    copy = Document("copy", first.title.upper(), first.abstract, authors=("Doe, A",))
+    assert released.ingest([copy], merge=True).merged == 1
+    assert released.get("copy").id == first.id
+
+
 def test_its_descriptors_keep_their_methods(released):
     released.ingest([Document("later", "Sleep after lung tumor")])
     methods = {outcome.descriptor: outcome.method for outcome in released.reindex().outcomes}

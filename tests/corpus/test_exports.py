@@ -71,6 +71,16 @@ def test_several_records_saved_on_windows(kind):
     assert found[0] == one(EXPORTS[kind])
 
 
+@pytest.mark.parametrize("kind", ["endnote tagged", "refworks", "web of science", "scopus table"])
+def test_no_break_spaces_from_a_word_processor(kind):
+    assert one(EXPORTS[kind].replace(" ", "\xa0")) == one(EXPORTS[kind])
+
+
+def test_what_pandas_and_spreadsheets_leave_in_cells():
+    found = one("pmid,title,volume,first page,last page\n#REF!,Moss,12.0,45.0,50.0\n")
+    assert (found.id[:4], found.volume, found.pages) == ("doc-", "12", "45-50")
+
+
 @pytest.mark.parametrize("kind", ["web of science", "bibtex", "endnote xml", "ovid ris"])
 def test_a_cut_shows_where_a_record_has_an_end(kind):
     (bad,) = read_whole(EXPORTS[kind][: EXPORTS[kind].index("Half had")])

@@ -173,3 +173,25 @@ def test_what_cannot_be_settled(index):
         index.separate("a", "10.1/a")
     with pytest.raises(InputError, match="doubtful, joined, separate"):
         index.duplicates("other")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE citations SET citation = '{\"authors\":5}' WHERE document_id = 'a'",
+        "UPDATE citations SET history = '' WHERE document_id = 'a'",
+        "INSERT INTO citations VALUES ('gone', '{}', '{}')",
+        "UPDATE copies SET copy = x'00' WHERE number = 1",
+        "UPDATE duplicates SET other_id = 'gone'",
+        "DELETE FROM lookups WHERE name = 'b'",
+    ],
+)
+def test_damage_is_found_and_mended(index, damage):
+    index.ingest([ARTICLE, replace(ARTICLE, id="b"), replace(ARTICLE, id="c", volume="13")])
+    with index._catalog.write() as db:
+        assert db.execute(damage).rowcount
+    assert not index.check().ok
+    assert index.check(repair=True).ok
+    index.ingest([ARTICLE, replace(ARTICLE, id="b")])
+    assert index.get("b") == replace(ARTICLE, aliases=("b",))
+    assert index.check().ok

@@ -83,7 +83,7 @@ def test_reindexing_with_one(empty, tmp_path):
 def test_annifs_files():
     tsv = "<http://roofs.example/1>\tRoof growth\t1.2\n<http://roofs.example/9>\t\n"
     table = "uri,notation,label_en\nhttp://roofs.example/1,1.2,Roof growth\n"
-    for content in (tsv, table):
+    for content in (tsv, table, tsv.replace("\t", ";"), '"<http://roofs.example/1>","Roof growth"'):
         assert [(d.id, d.name) for d in read(content, read_descriptors)] == [
             ("http://roofs.example/1", "Roof growth")
         ]

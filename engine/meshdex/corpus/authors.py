@@ -2,6 +2,7 @@
 
 import re
 
+_LONGEST = 500
 _INITIALS = r"(?:[^\W\d_a-zß-ÿ][.‐-]{0,2} ?){1,4}"
 _ONLY_INITIALS = re.compile(_INITIALS)
 _ENDS_IN_INITIALS = re.compile(rf"(.+?) ({_INITIALS})(?: (?:Jr|Sr|2nd|3rd|I{{2,3}})\.?)?")
@@ -14,8 +15,8 @@ _NOT_NAME = re.compile(
 
 def split_authors(text: str) -> list[str]:
     """From one cell or line that may hold several."""
-    text = text.strip()
-    for separator in (r"[;|\n\u2028]", r"\s+(?:and|&)\s+", r"(?<=[A-Z])\. {2,}"):
+    text = text.strip().replace("\xa0", " ")
+    for separator in (r"[;|\n\u2028]", r"\s(?:and|&)\s", r"(?<=[A-Z])\. {2,}"):
         if len(parts := re.split(separator, text)) > 1:
             is_last_of_list = "and" in separator and len(parts) == 2
             return _by_commas(parts[0]) + parts[1:] if is_last_of_list else parts
@@ -23,7 +24,7 @@ def split_authors(text: str) -> list[str]:
 
 
 def clean_author(name: str) -> str:
-    name = _NOT_NAME.sub("", " ".join(name.split())).strip(" ,;")
+    name = _NOT_NAME.sub("", " ".join(name[:_LONGEST].split())).strip(" ,;")
     # The full stop of an initial stays, and one that ended the list goes.
     return name[:-1] if re.search(r"(?:[A-Z]{2}|[^\W\d_]{3})\.$", name) else name
 
@@ -40,7 +41,7 @@ def surname_and_given(name: str) -> tuple[str, str]:
 
 
 def _by_commas(text: str) -> list[str]:
-    pieces = [piece for piece in map(str.strip, text.split(",")) if piece]
+    pieces = [piece[:_LONGEST] for piece in map(str.strip, text.split(",")) if piece]
     if len(pieces) % 2 == 0 and all(map(_ONLY_INITIALS.fullmatch, pieces[1::2])):
         return [", ".join(pair) for pair in zip(pieces[::2], pieces[1::2], strict=True)]
     are_whole_names = all(" " in piece for piece in pieces[:2]) and (

@@ -129,7 +129,7 @@ def _value(written: str, strings: dict[str, str]) -> str:
 def _names(text: str) -> list[str]:
     """An "and" in braces is part of an organisation's name."""
     names, depth = [""], 0
-    for piece in re.split(r"(\s+and\s+)", text):
+    for piece in re.split(r"(\sand\s)", text):
         if depth == 0 and piece.strip() == "and":
             names.append("")
         else:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import fields
+from functools import lru_cache
 from typing import Any
 
 from meshdex.corpus.details import doi_in, pmcid_in, pmid_in
@@ -91,18 +92,25 @@ def _checked_indexing(given: object, labels: tuple[str, ...]) -> tuple[Indexing,
         return ()
     if not isinstance(given, list | tuple) or not all(isinstance(i, Indexing) for i in given):
         raise InputError("indexing must be a list of Indexing objects")
-    by_label = {checked_line("a heading", item.id, limits.TERM_CHARACTERS): item for item in given}
-    return tuple(
-        Indexing(
-            label,
-            checked_terms("qualifiers", item.qualifiers),
-            bool(item.major or item.major_qualifiers),
-            checked_terms("qualifiers", item.major_qualifiers),
-            checked_line("a heading", item.name, limits.TERM_CHARACTERS),
-        )
-        for label in labels
-        if (item := by_label.get(label))
+    try:
+        checked = list(map(_remembered_heading, given))
+    except TypeError:  # One that holds a list can't be remembered.
+        checked = list(map(_checked_heading, given))
+    by_label = {item.id: item for item in checked}
+    return tuple(by_label[label] for label in labels if label in by_label)
+
+
+def _checked_heading(item: Indexing) -> Indexing:
+    return Indexing(
+        checked_line("a heading", item.id, limits.TERM_CHARACTERS),
+        checked_terms("qualifiers", item.qualifiers),
+        bool(item.major or item.major_qualifiers),
+        checked_terms("qualifiers", item.major_qualifiers),
+        checked_line("a heading", item.name, limits.TERM_CHARACTERS),
     )
+
+
+_remembered_heading = lru_cache(maxsize=8192)(_checked_heading)
 
 
 def _one_section_a_line(abstract: str) -> str:

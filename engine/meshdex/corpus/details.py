@@ -82,7 +82,9 @@ def date_in(texts: Iterable[str], year: int | None) -> str:
         years = re.findall("(?<![0-9])[12][0-9]{3}", text)
         if years and int(years[0]) != year:
             continue
-        found = next(filter(None, (pattern.search(text.strip()) for pattern in _DATES)), None)
+        found = next(
+            filter(None, (pattern.search(" ".join(text.split())) for pattern in _DATES)), None
+        )
         if found:
             name, day = found["month"].lower(), int(found["day"] or 0)
             month = _MONTHS.index(name) + 1 if name in _MONTHS else int(name)

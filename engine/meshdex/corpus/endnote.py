@@ -52,7 +52,7 @@ _TAGS = {
     "notes": "Z 1 2",
     "links": "U",
 }
-_TAGGED_LINE = re.compile(r"\ufeff?%([^\sa-z])(?: (.*)|\s*$)", re.DOTALL)
+_TAGGED_LINE = re.compile(r"\ufeff?%([^\sa-z])(?:\s(.*)|$)", re.DOTALL)
 
 
 def read_endnote_xml(source: Source) -> Iterator[Document | BadRecord]:

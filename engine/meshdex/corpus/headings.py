@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from meshdex_client.records import Indexing
 
@@ -31,6 +32,7 @@ _COCHRANE = re.compile(r" \[([^\[\]]+)\]$")
 _LOWER_CASE_WORD = re.compile(r"(?:^| )[a-z]{5,}(?<!us|is|um|ae|ii|ns|es)(?<![ai])(?: |,|$)")
 
 
+@lru_cache(maxsize=8192)
 def medline_heading(text: str) -> Indexing:
     """`Rectum/*surgery`. In MEDLINE, whatever follows a slash is a qualifier."""
     name, *qualifiers = (" ".join(part.split()) for part in text.split("/"))
@@ -39,6 +41,7 @@ def medline_heading(text: str) -> Indexing:
     return Indexing(name.strip("* "), tuple(filter(None, plain)), "*" in text, tuple(starred))
 
 
+@lru_cache(maxsize=8192)
 def typed_heading(text: str) -> Indexing:
     """The same in any vendor's spelling. A slash can be part of a name, as in `HIV/AIDS`."""
     text = text.strip()

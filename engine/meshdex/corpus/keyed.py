@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from meshdex.corpus.checking import EXPORT, check_document
 from meshdex.corpus.columns import (
@@ -66,7 +66,9 @@ class _Layout:
         )
 
     def of_object(self, record: Mapping[str, object]) -> list[Document]:
-        return [self.rows.document(self.fields.pick(record), self.first_fields.pick(record))]
+        return [
+            self.rows.document(self.fields.pick(record), lambda: self.first_fields.pick(record))
+        ]
 
 
 def check_record(record: Document | Mapping[str, object]) -> Document:
@@ -110,7 +112,7 @@ def read_table(source: Source, naming: Naming) -> Iterator[Document | BadRecord]
     columns, first_columns = layout.fields.locate(names), layout.first_fields.locate(names)
 
     def convert(cells: list[str]) -> list[Document]:
-        first_values = layout.first_fields.values(names, first_columns, cells)
+        first_values = partial(layout.first_fields.values, names, first_columns, cells)
         return [layout.rows.document(layout.fields.values(names, columns, cells), first_values)]
 
     return converted(source, table_cells(source, header), convert)
@@ -122,8 +124,8 @@ def _header(source: Source, columns: Mapping[str, str]) -> Header:
     # Further down, a line with only "Abstract" on it is a heading in prose.
     if header and len(header.names) == 1 and header.line > first_line_number(source):
         header = None
-    partial = header or find_header(source, fields, bool)
-    names, found = (partial.names, partial.columns) if partial else ([], {})
+    some = header or find_header(source, fields, bool)
+    names, found = (some.names, some.columns) if some else ([], {})
     shown = quoted(", ".join(names)) if names else first_line(source)
     _check_names(source, columns, names, found, shown, "column")
     if header is None:

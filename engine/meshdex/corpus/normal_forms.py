@@ -6,6 +6,7 @@ Indexes store these names. If a form changes, a migration must work them out aga
 import re
 import unicodedata
 import zlib
+from functools import lru_cache
 
 from meshdex.corpus.authors import surname_and_given
 from meshdex.corpus.plain import plain_text
@@ -64,16 +65,22 @@ def id_names(document: Document) -> set[str]:
     return ids - {"", document.id}
 
 
-def text_names(document: Document) -> set[str]:
+def text_names(document: Document) -> frozenset[str]:
     """Its whole title, and each end of it beside the first author, in case the other differs."""
-    title = "".join(title_words(document.title))
+    return _text_names(document.title[:2000], "".join(document.authors[:1]))
+
+
+# An ingest asks several times about each record.
+@lru_cache(maxsize=4096)
+def _text_names(printed_title: str, first_author: str) -> frozenset[str]:
+    title = "".join(title_words(printed_title))
     if not title:
-        return set()
-    author = "".join(surname_words(document.authors[0])[-1:]) if document.authors else ""
+        return frozenset()
+    author = "".join(surname_words(first_author)[-1:]) if first_author else ""
     keys = [title]
     if author:
         keys += [f"{author} {title[:_ENOUGH_TITLE]}", f"{title[-_ENOUGH_TITLE:]} {author}"]
-    return {f"{_BY_TEXT}{zlib.crc32(key.encode()):x}{len(key):x}" for key in keys}
+    return frozenset(f"{_BY_TEXT}{zlib.crc32(key.encode()):x}{len(key):x}" for key in keys)
 
 
 def lookup_names(document: Document) -> set[str]:

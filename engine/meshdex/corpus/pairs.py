@@ -3,8 +3,9 @@
 import math
 import os
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from meshdex.corpus.columns import FIRST_FIELDS, NAMES, has_text
 from meshdex.corpus.keyed import Naming
@@ -90,7 +91,7 @@ def _in_objects(file: Source, objects: Iterator[Located[JsonObject]]) -> Iterato
     rows = _rows(found, is_table=False)
 
     def convert(raw: JsonObject) -> list[Pair]:
-        return _pairs(rows, _FIELDS.pick(raw), FIRST_FIELDS.pick(raw), found)
+        return _pairs(rows, _FIELDS.pick(raw), partial(FIRST_FIELDS.pick, raw), found)
 
     return converted(file, entries, convert, may_be_empty=True)
 
@@ -103,7 +104,7 @@ def _in_table(file: Source) -> Iterator[Pair | BadRecord]:
     rows, first_found = _rows(found, is_table=True), FIRST_FIELDS.locate(names)
 
     def convert(cells: list[str]) -> list[Pair]:
-        first_values = FIRST_FIELDS.values(names, first_found, cells)
+        first_values = partial(FIRST_FIELDS.values, names, first_found, cells)
         return _pairs(rows, _FIELDS.values(names, found, cells), first_values, found)
 
     return converted(file, table_cells(file, header), convert, may_be_empty=True)
@@ -128,7 +129,7 @@ def _no_pairs(file: Source, shown: str) -> InputError:
 def _pairs(
     rows: Rows,
     values: Mapping[str, object],
-    first_values: Mapping[str, object],
+    first_values: Callable[[], Mapping[str, object]],
     columns: Collection[str],
 ) -> list[Pair]:
     document_id = rows.id({**values, "id": values.get("document", values.get("id"))})

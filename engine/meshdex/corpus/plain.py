@@ -63,7 +63,7 @@ def plain_text(text: str, *, has_sections: bool = False) -> str:
             text = _INLINE.sub("", _BLOCK.sub(" ", text))
         if text == before:
             break
-    return text if text.isascii() else _INVISIBLE.sub("", text)
+    return text if text.isascii() else _INVISIBLE.sub("", text).replace("\xa0", " ")
 
 
 def plain_abstract(text: str) -> str:

@@ -90,6 +90,7 @@ class Reference:
         own_id = self.id or pmid
         if not own_id and self.former_id.startswith(MADE_UP):
             own_id = self.former_id
+        pages = _number(*self.pages, printed.get("pages", ""))
         return check_document(
             Document(
                 own_id or made_up_id(raw_title, raw_abstract, year, doi),
@@ -105,35 +106,38 @@ class Reference:
                 journal_abbreviation=plain_text(_first(self.abbreviations)),
                 volume=_number(*self.volumes, printed.get("volume", "")),
                 issue=_number(*self.issues, printed.get("issue", "")),
-                pages=details.page_range(
-                    _number(*self.pages, printed.get("pages", "")), _number(*self.last_pages)
-                ),
+                pages=pages and details.page_range(pages, _number(*self.last_pages)),
                 date=details.date_in(dates, year) if dates else "",
                 doi=doi,
                 pmid=pmid,
                 pmcid=_first(map(details.pmcid_in, self.pmcids)) or vendor.pmcid(),
-                language=details.language_codes(self.languages),
+                language=details.language_codes(self.languages) if self.languages else "",
                 publication_types=tuple(kind.rstrip(".") for kind in items(self.types)),
                 indexing=tuple(headings) if is_indexed else (),
                 aliases=(*self.aliases, *vendor.aliases()),
                 origin=self.origin,
-                former_id=self.former_id,
+                former_id="" if self.former_id == own_id else self.former_id,
             )
         )
 
 
 def items(values: Iterable[str], separators: str = ";\n") -> list[str]:
     """The items of values that may each hold several."""
-    split = (re.split(f"[{separators}]", value) for value in values)
+    split = [re.split(f"[{separators}]", value) for value in values]
     return [item for own in split for item in map(str.strip, own) if item]
 
 
 def _first(values: Iterable[str]) -> str:
-    return next((value for value in values if value.strip()), "")
+    return next(filter(str.strip, values), "")
 
 
 def _number(*values: str) -> str:
-    return _first(value.strip() for value in values if len(value) <= _LONGEST_NUMBER)
+    """pandas writes a column of whole numbers with gaps as 12.0."""
+    return (
+        _first([value for value in values if len(value) <= _LONGEST_NUMBER])
+        .strip()
+        .removesuffix(".0")
+    )
 
 
 def _within_limit(name: str, text: str, limit: int) -> str:

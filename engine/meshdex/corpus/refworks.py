@@ -14,7 +14,7 @@ from meshdex_client.records import BadRecord, Document
 _TAGGED_LINE = re.compile(
     r"""\ufeff?(RT|SR|ID|A[1-6]|T[1-3]|JF|JO|YR|FD|VO|IS|SP|OP|K1|AB|NO|ED|PB|PP|SN|AV|AD|AN|LA|CL|
     SF|OT|LK|DO|CN|DB|DS|IP|RD|ST|U[0-9]{1,2}|UL|SL|LL|CR|WT|WV|WP|OL|PMID|PMCID|ER)
-    (?:\ (.*)|\s*$)""",
+    (?:\s(.*)|$)""",
     re.DOTALL | re.VERBOSE,
 )
 _TAGS = {

@@ -1,14 +1,15 @@
 """From the values of one row or JSON object to a document."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from meshdex.corpus.authors import split_authors
-from meshdex.corpus.checking import EXPORT
+from meshdex.corpus.checking import EXPORT, STORED_FIELDS, check_document
 from meshdex.corpus.details import pmid_in
-from meshdex.corpus.headings import typed_heading
+from meshdex.corpus.headings import combined, typed_heading
 from meshdex.corpus.made_up_ids import made_up_id
+from meshdex.corpus.plain import plain_abstract, plain_text
 from meshdex.corpus.references import Reference, items
 from meshdex.files import limits
 from meshdex.files.cells import (
@@ -28,6 +29,7 @@ from meshdex_client.records import Document, Indexing
 
 Values = Mapping[str, object]
 
+_WITHOUT_CITATION = frozenset(STORED_FIELDS[:6])
 _NO_PMID = re.compile(r"[-–—?0.]*|none|not found|unknown", re.IGNORECASE)
 # Screening tools call the column of their verdicts "label".
 _VERDICT = re.compile(r"(?:in|ex)cluded?|maybe|unsure|duplicate(?:_\w+)?|not relevant", re.I)
@@ -57,16 +59,20 @@ class Rows:
             return pmid
         return self._read_id(values.get("id")) or pmid
 
-    def document(self, values: Values, first_values: Values) -> Document:
-        """`first_values` are those that the first release read."""
+    def document(self, values: Values, first_values: Callable[[], Values]) -> Document:
+        """`first_values` gives those that the first release read."""
         title = checked_text("title", values.get("title"), limits.TITLE_CHARACTERS)
         abstract = checked_text("abstract", values.get("abstract"), limits.TEXT_CHARACTERS)
+        if not self._origin and self.id(values) and values.keys() <= _WITHOUT_CITATION:
+            return self._without_citation(values, title, abstract)
         source, databases = _texts(values, "source"), _texts(values, "database")
         if source and _DATABASE.fullmatch(source[0]):
             source, databases = [], databases + source
         year = checked_year(year_from(values.get("year")))
         dates = _texts(values, "date") + [f"{year} {month}" for month in _texts(values, "month")]
-        if year is None and not any(map(year_in, source)):
+        # Web of Science has the day in one column, as "MAR 21", and the year in another.
+        is_day = re.fullmatch(r"[A-Za-z]{3} [0-9]{1,2}", _text(values.get("date")))
+        if year is None and not is_day and not any(map(year_in, source)):
             year = checked_year(year_from(values.get("date")))
         keywords = checked_terms("keywords", list_from(values.get("keywords")), repeats=True)
         is_own = self._origin != EXPORT or self._keeps_ids
@@ -98,7 +104,7 @@ class Rows:
             aliases=_list(values, "aliases"),
             notes=_texts(values, "note"),
             links=_texts(values, "link"),
-            former_id=self._former_id(first_values),
+            former_id=self._former_id(first_values()),
             origin=self._origin,
         ).document()
 
@@ -113,9 +119,27 @@ class Rows:
         by_id = {heading.id: heading for heading in indexed}
         return [by_id.get(heading.id, heading) for heading in headings]
 
+    def _without_citation(self, values: Values, title: str, abstract: str) -> Document:
+        """The same result by a shorter way, since large corpora mostly come like this."""
+        keywords = checked_terms("keywords", list_from(values.get("keywords")))
+        headings = self.headings(values)
+        is_indexed = any(heading.qualifiers or heading.major for heading in headings)
+        document = Document(
+            self.id(values),
+            plain_text(title),
+            plain_abstract(abstract),
+            tuple(map(plain_text, keywords)),
+            checked_year(year_from(values.get("year"))),
+            tuple(heading.id for heading in headings),
+            indexing=tuple(combined(headings)) if is_indexed else (),
+        )
+        return check_document(document)
+
     def _pmid(self, values: Values) -> str:
         """Some files have ids of their own in this column, and those stay as they are."""
-        given = self._read_id(values.get("pmid"))
+        if "pmid" not in values:
+            return ""
+        given = self._read_id(values["pmid"])
         return "" if _NO_PMID.fullmatch(given) else pmid_in(given) or given
 
     def _former_id(self, values: Values) -> str:
@@ -149,7 +173,7 @@ def _texts(values: Values, field: str) -> list[str]:
 
 
 def _list(values: Values, field: str) -> list[str]:
-    return _texts({field: list_from(values.get(field))}, field)
+    return _texts({field: list_from(values[field])}, field) if field in values else []
 
 
 def _without_glued(keywords: tuple[str, ...]) -> Sequence[str]:

@@ -46,6 +46,8 @@ class Vendor:
 
     def pmid(self) -> str:
         """A bare accession number is one only if the database is MEDLINE, or isn't named."""
+        if not (self._notes or self._links):
+            return ""
         numbers = self._accessions if self.may_be_medline else ()
         bare = (re.match(rf"{_PMID}(?:\s|$)", number.strip()) for number in numbers)
         # No PMID has nine digits yet, and the numbers of Embase and EBSCO do.
@@ -55,6 +57,8 @@ class Vendor:
         return _first_group([*found, *named, *linked])
 
     def doi(self) -> str:
+        if not (self._notes or self._links):
+            return ""
         return doi_in(_first_group([_NAMED_DOI.search(self._notes), _DOI_LINK.search(self._links)]))
 
     def pmcid(self) -> str:

@@ -11,7 +11,7 @@ from meshdex.files.source import Source
 from meshdex.files.tagged import TaggedRecord, tagged_records
 from meshdex_client.records import BadRecord, Document
 
-_TAGGED_LINE = re.compile(r"\ufeff?([A-Z][A-Z0-9])(?: (.*)|\s*$)", re.DOTALL)
+_TAGGED_LINE = re.compile(r"\ufeff?([A-Z][A-Z0-9])(?:\s(.*)|$)", re.DOTALL)
 _TAGS = {
     "titles": "TI",
     "journals": "SO",

@@ -70,6 +70,10 @@ class Fields:
         """Each field's first value that is not blank, or `Cells`. `columns` is from `locate`."""
         picked: dict[str, object] = {}
         for field, places in columns.items():
+            if len(places) == 1:
+                if places[0] < len(cells) and cells[places[0]] not in (None, ""):
+                    picked[field] = cells[places[0]]
+                continue
             filled = [p for p in places if p < len(cells) and cells[p] not in (None, "")]
             if len(filled) > 1 and field in self._lists:
                 best = _unnumbered(_folded(names[filled[0]]))

@@ -71,7 +71,7 @@ _TELLING_LINES = {
     Kind.REFWORKS: r"RT [A-Z][\w ,/-]+\n[A-Z][A-Z0-9] (?! ?-)",
     Kind.BIBTEX: r"[ \t]*@[A-Za-z]+ ?(?:\{|\(\s*[^\s,()]+\s*,)",
     Kind.OBO: r"format-version: |\[Term\] *\n",
-    Kind.ANNIF_TSV: r"<[^<>\s]+>\t[^<\s]|\Ahttps?://\S+\t[^<\s]",
+    Kind.ANNIF_TSV: r'(?:\A *"?https?://[^\s",;]+| *"?<\w+:[^<>\s]+>)"? *[\t,;] *[^<\s]',
     Kind.TURTLE: r"@(?:prefix|base) |(?:PREFIX \S*:|BASE) *<|<\w+:[^<>\s]*>\s+(?:<\w+:|a )",
 }
 _TELLING_LINE = re.compile(
@@ -143,7 +143,7 @@ def _identify(source: Source) -> Kind | str:
         return "a list of numbers; if they are PMIDs, save their records with the format PubMed"
     if text.startswith("version https://git-lfs"):
         return "a Git LFS pointer; fetch the file itself with `git lfs pull`"
-    return _identify_by_lines(text)
+    return _identify_by_lines(text.replace("\xa0", " "))
 
 
 def _identify_markup(text: str) -> Kind | str | None:

@@ -20,6 +20,7 @@ _ROW_LINES = 10_000
 # Fewer for lines that were given back, or a file of stray quotes would be read over and over.
 _ROW_LINES_ON_SECOND_READING = 50
 _MISSING = frozenset({"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "\\N", "<NA>"})
+_MISSING |= {"#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')
 _GUARDED_FORMULA = re.compile(r"'+[=+\-@\t\r]")
 

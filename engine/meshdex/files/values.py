@@ -1,6 +1,8 @@
 """Checks and normalises the values of a record's fields."""
 
 import re
+from collections.abc import Sequence
+from typing import Any
 
 from meshdex.files import limits
 from meshdex_client.errors import InputError
@@ -72,8 +74,21 @@ def checked_terms(field: str, values: object, *, repeats: bool = False) -> tuple
     if len(values) > limits.LIST_ITEMS:
         raise InputError(f"{field} has more than the limit of {limits.LIST_ITEMS:,} items")
     item = f"an item of {field}"
-    terms = [checked_line(item, value, limits.TERM_CHARACTERS) for value in values]
+    terms = (
+        values
+        if _are_clean(values)
+        else [checked_line(item, value, limits.TERM_CHARACTERS) for value in values]
+    )
     return tuple(filter(None, terms if repeats else dict.fromkeys(terms)))
+
+
+def _are_clean(values: Sequence[Any]) -> bool:
+    """Nearly all lists are, and seeing that of all their items at once is quick."""
+    try:
+        joined = f" {' '.join(values)} "
+    except TypeError:
+        return False
+    return len(joined) <= limits.TERM_CHARACTERS and is_one_line(joined)
 
 
 def checked_year(value: object) -> int | None:

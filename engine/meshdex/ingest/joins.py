@@ -10,6 +10,7 @@ from meshdex.corpus import stored_id
 from meshdex.ingest import merging, storing
 from meshdex.ingest.judging import have_other_pmids
 from meshdex.ingest.planning import Library, Step, absorb
+from meshdex.ingest.subjects import Identify
 from meshdex.store import articles, documents, duplicates
 from meshdex.store.articles import Article
 from meshdex.store.catalog import Catalog
@@ -121,7 +122,7 @@ def _members(copies: Sequence[Copy]) -> dict[str, list[Copy]]:
     return members
 
 
-def _replayed(copies: Sequence[Copy], identify: merging.Identify) -> Article:
+def _replayed(copies: Sequence[Copy], identify: Identify) -> Article:
     first, *rest = copies
     article = _article(first)
     for copy in rest:

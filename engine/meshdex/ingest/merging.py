@@ -5,20 +5,16 @@ same id, and has not been merged before; any other copy fills the gaps.
 """
 
 import zlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from meshdex.corpus.checking import EXPORT, PUBMED, STORED_FIELDS
-from meshdex.corpus.headings import typed_heading, united
 from meshdex.corpus.normal_forms import letters
 from meshdex.corpus.plain import plain_abstract, plain_text
+from meshdex.ingest.subjects import Identify, merged_subjects, union
 from meshdex.store.articles import Article, History
-from meshdex.vocabulary.names import name_key
-from meshdex_client.records import Document, Indexing
-
-# From labels to the ids of the descriptors that the vocabulary has for them.
-Identify = Callable[[Iterable[str]], Mapping[str, str]]
+from meshdex_client.records import Document
 
 _DETAILS = (
     *("journal", "journal_abbreviation", "volume", "issue", "pages", "language"),
@@ -66,29 +62,29 @@ def merged(stored: Article, given: Document, *, same_id: bool, identify: Identif
     dates = [d.date for d in (first, second) if d.date and d.year == year]
     fuller_date = [date for date in dates if date.startswith(dates[0])]
     from_pubmed = given.origin == PUBMED or (stored.is_from_pubmed and not wins)
-    labels, indexing, keywords, pubmed_labels = _headings(stored, given, identify)
+    subjects = merged_subjects(stored, given, identify)
     document = Document(
         old.id,
         _text(old.title, given.title, plain_text, wins, given.origin, stored.is_from_pubmed),
         _text(
             old.abstract, given.abstract, plain_abstract, wins, given.origin, stored.is_from_pubmed
         ),
-        keywords,
+        subjects.keywords,
         year,
-        labels,
+        subjects.labels,
         authors=(from_pubmed and first.authors)
         or max(first.authors, second.authors, key=_fullness),
         date=(dates[0] if from_pubmed and dates else max(fuller_date, key=len, default="")),
         publication_types=(from_pubmed and first.publication_types)
-        or _union(old.publication_types, given.publication_types),
-        indexing=indexing,
+        or union(old.publication_types, given.publication_types),
+        indexing=subjects.indexing,
         aliases=_aliases(old.id, *old.aliases, given.id, *given.aliases, *displaced),
         **values,
     )
     copies = history.copies
     if given.origin == EXPORT and is_new:
         copies = (*copies, digest(given))[-_COPIES_REMEMBERED:]
-    return Article(document, History(pubmed_labels, copies))
+    return Article(document, History(subjects.pubmed_labels, copies))
 
 
 def _text(
@@ -121,82 +117,3 @@ def _fullness(authors: tuple[str, ...]) -> tuple[int, int]:
 
 def _aliases(own: str, *ids: str) -> tuple[str, ...]:
     return tuple(id for id in dict.fromkeys(ids) if id and id != own)
-
-
-def _union(old: Iterable[str], new: Iterable[str]) -> tuple[str, ...]:
-    by_key: dict[str, str] = {}
-    for term in (*old, *new):
-        by_key.setdefault(letters(term) or term, term)
-    return tuple(by_key.values())
-
-
-def _headings(
-    stored: Article, given: Document, identify: Identify
-) -> tuple[tuple[str, ...], tuple[Indexing, ...], tuple[str, ...], tuple[int, ...] | None]:
-    """The labels, their indexing, the keywords, and which of the labels are PubMed's."""
-    old = stored.document
-    positions = stored.history.pubmed_labels if stored.history else range(len(old.labels))
-    pubmed_had = {old.labels[n] for n in positions or () if n < len(old.labels)}
-    key_of = _heading_keys(old, given, identify)
-    held = {key_of[label]: label for label in old.labels}
-    added = {key_of[label]: label for label in given.labels}
-    indexing = {key_of[item.id]: item for item in old.indexing}
-    first, second = (given, old) if given.origin == PUBMED else (old, given)
-    keywords = _union(first.keywords, second.keywords)
-    if given.origin == PUBMED and added:
-        # An export may have had the author's keywords among the headings, or the reverse.
-        own_keywords = set(map(name_key, given.keywords))
-        others = {
-            key: label
-            for key, label in held.items()
-            if label not in pubmed_had and name_key(label) not in own_keywords
-        }
-        labels = {key: held.get(key, label) for key, label in (added | others).items()}
-        for item in given.indexing:
-            name = item.name or indexing.get(key_of[item.id], item).name
-            indexing[key_of[item.id]] = replace(item, name=name)
-        keywords = _without(keywords, given, keep=own_keywords)
-        pubmed_labels: tuple[int, ...] | None = tuple(range(len(added)))
-    else:
-        if stored.is_from_pubmed and pubmed_had:
-            own_keywords = set(map(name_key, old.keywords))
-            if given.origin == EXPORT:
-                added = {
-                    k: label for k, label in added.items() if name_key(label) not in own_keywords
-                }
-            keywords = _without(keywords, old, keep=own_keywords)
-        elif stored.history is None:
-            keywords = _without(keywords, given, keep=set(map(name_key, given.keywords)))
-        labels = held | {key: label for key, label in added.items() if key not in held}
-        for item in given.indexing:
-            key = key_of[item.id]
-            if key not in indexing or not (stored.is_from_pubmed and labels.get(key) in pubmed_had):
-                indexing[key] = united(indexing[key], item) if key in indexing else item
-        is_pubmeds = stored.is_from_pubmed or given.origin == PUBMED
-        own = (n for n, label in enumerate(labels.values()) if label in pubmed_had)
-        pubmed_labels = tuple(own) if is_pubmeds else None
-    kept = tuple(
-        replace(indexing[key], id=label) for key, label in labels.items() if key in indexing
-    )
-    return tuple(labels.values()), kept, keywords, pubmed_labels
-
-
-def _without(keywords: tuple[str, ...], indexed: Document, keep: set[str]) -> tuple[str, ...]:
-    """Format 1 has a reference manager's MeSH headings as keywords, with their qualifiers."""
-    names = {name_key(name) for name in (*indexed.labels, *(i.name for i in indexed.indexing))}
-    return tuple(
-        word
-        for word in keywords
-        if name_key(word) in keep or name_key(typed_heading(word).id) not in names
-    )
-
-
-def _heading_keys(old: Document, given: Document, identify: Identify) -> dict[str, str]:
-    """The same for a descriptor's id and its name, if the records or the vocabulary link them."""
-    labels = {*old.labels, *given.labels}
-    may_differ = old.labels and given.labels and len(labels) > len(old.labels)
-    ids = identify(labels) if may_differ else {}
-    linked = {name_key(i.name): i.id for d in (old, given) for i in d.indexing if i.name}
-    return {
-        label: name_key(ids.get(label) or linked.get(name_key(label), label)) for label in labels
-    }

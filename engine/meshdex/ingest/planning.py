@@ -11,6 +11,7 @@ from meshdex.corpus.made_up_ids import MADE_UP
 from meshdex.corpus.normal_forms import letters, lookup_names
 from meshdex.ingest import merging
 from meshdex.ingest.judging import Bond, Verdict, have_other_pmids, judge
+from meshdex.ingest.subjects import Identify
 from meshdex.store import articles, descriptors, duplicates
 from meshdex.store.articles import Article
 from meshdex.store.duplicates import Copy
@@ -147,7 +148,7 @@ def _with_copies(library: Library, given: Document, *, replaces: bool) -> Step:
     return replace(step, absorbed=tuple(absorbed))
 
 
-def absorb(keeper: Article, other: Article, identify: merging.Identify) -> Article:
+def absorb(keeper: Article, other: Article, identify: Identify) -> Article:
     copy = replace(other.document, origin=PUBMED if other.is_from_pubmed else EXPORT)
     return merging.merged(keeper, copy, same_id=False, identify=identify)
 

@@ -141,7 +141,10 @@ class _Batch:
         with workspace.catalog.read() as db:
             library = Library(db, [*(batch.unwritten for batch in earlier), self.unwritten])
             for record in records:
-                if not isinstance(record, IngestResult):
+                if isinstance(record, Document) and not (record.origin or asked.merge):
+                    # It replaces, so its own text is what will be stored.
+                    new.append(record)
+                elif not isinstance(record, IngestResult):
                     self.unwritten.add(step := plan(library, record, asked))
                     if step.after and step.has_new_text:
                         new.append(step.after.document)

@@ -5,10 +5,11 @@ from sqlite3 import Connection
 from typing import Any
 
 from meshdex.block import Entry
+from meshdex.text.terms import locate
 
 _TABLES = ("assignments", "candidates")
-# Where both tables have the document's id, and the position of the sentence.
-_DOCUMENT, _SENTENCE = 1, 3
+# Where both tables have the document's id, the position of the sentence, and the term.
+_DOCUMENT, _SENTENCE, _TERM = 1, 3, 4
 _SAME_SENTENCE = 70
 
 
@@ -25,19 +26,20 @@ class Evidence:
         }
 
     def give_to(self, db: Connection, new: Entry, *, only_if_supported: bool) -> None:
-        """Each points to the most similar sentence. Those that `new` has already stay."""
-        from rapidfuzz import fuzz, process, utils
+        """Each points to the likest sentence, among those with its term if there are any.
+
+        The pairs that `new` has already stay as they are.
+        """
+        from rapidfuzz import fuzz
 
         for table, rows in self._rows.items():
             for row in map(list, rows):
-                sentence = "".join(self._old.sentences[row[_SENTENCE] :][:1])
-                best = process.extractOne(
-                    sentence,
-                    new.sentences,
-                    scorer=fuzz.token_set_ratio,
-                    processor=utils.default_process,
+                old, term = "".join(self._old.sentences[row[_SENTENCE] :][:1]), row[_TERM]
+                has_term, likeness, position = max(
+                    (bool(term and locate(term, text)), fuzz.ratio(old.lower(), text.lower()), -n)
+                    for n, text in enumerate(new.sentences)
                 )
-                if best and (best[1] >= _SAME_SENTENCE or not only_if_supported):
-                    row[_DOCUMENT], row[_SENTENCE] = new.document.id, best[2]
+                if has_term or likeness >= _SAME_SENTENCE or not only_if_supported:
+                    row[_DOCUMENT], row[_SENTENCE] = new.document.id, -position
                     places = ", ".join("?" * len(row))
                     db.execute(f"INSERT OR IGNORE INTO {table} VALUES ({places})", row)

@@ -8,6 +8,7 @@ from typing import Any
 from meshdex.files.kinds import Kind
 from meshdex.files.reading import Located, converted
 from meshdex.files.source import CUT, Source
+from meshdex.files.tables import split_line
 from meshdex.vocabulary.readers.checking import build_descriptor
 from meshdex.vocabulary.readers.concepts import Concept, descriptors_of
 from meshdex_client.errors import InputError
@@ -59,9 +60,12 @@ def read_skos(source: Source, kind: Kind) -> Iterator[Descriptor | BadRecord]:
 
 
 def read_annif_tsv(source: Source) -> Iterator[Descriptor | BadRecord]:
+    # A spreadsheet may have saved it again with another one.
+    separator = next((own for own in "\t;" if own in source.head_text), ",")
+
     def rows() -> Iterator[Located[list[str]]]:
         for number, line in source.lines():
-            cells = [cell.strip() for cell in line.lstrip("\ufeff").split("\t")]
+            cells = [cell.strip() for cell in split_line(line.strip("\ufeff\n"), separator)]
             # Annif keeps a subject that has been removed as a line with no label.
             if any(cells) and not (len(cells) > 1 and not cells[1]):
                 yield f"line {number}", cells
