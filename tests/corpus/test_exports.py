@@ -98,6 +98,7 @@ def test_a_cut_shows_where_a_record_has_an_end(kind):
         (["DB  - ccm", "AN  - 123456789", "N1  - Language: English. PMID: NLM55."], "55"),
         (["DB  - PubMed Central", "AN  - 55"], ""),
         (["AN  - 612345678"], ""),
+        (["AN  - 27483910", "UR  - https://ebscohost.example/login?db=aph&AN=27483910"], ""),
         (["AN  - 2019-65183-001"], ""),
         (["AN  - CN-00000007", "C3  - PUBMED 55,EMBASE 66"], "55"),
         (["N1  - Comment in: J Moss. PMID: 55"], ""),
@@ -185,6 +186,22 @@ def test_ids_in_tables():
     assert [d.pmid for d in read_whole(europe)] == ["5", ""]
     assert one('"pmid" "title"\n"1" 5 "A"\n'.replace(" ", "\t")).id == "5"
     assert one("nr,pmid,title\n1,5,A\n", columns={"id": "nr"}).id == "1"
+
+
+def test_names_that_mean_a_field_only_in_a_vendors_table():
+    found = one("Number,Title,PM,DO,EID,Source\n1,Smog,25,10.1/x,7,Google Scholar\n")
+    assert (found.id[:4], found.issue, found.doi, found.journal) == ("doc-", "", "", "")
+    assert one("Title,Volume,Number\nSmog,2,1\n").issue == "1"
+
+
+def test_cochranes_ris_mixes_mesh_with_other_terms():
+    found = one(ris("AN  - CN-00000007", "KW  - Teacher; Humans; Zinc [blood]"))
+    assert (found.labels, found.keywords) == (("Zinc",), ("Teacher", "Humans"))
+
+
+def test_a_bibtex_entry_is_never_passed_over_in_silence():
+    (found,) = read_whole("@article(a, title={Moss})")
+    assert getattr(found, "title", "") == "Moss" or "can't be read" in found.reason
 
 
 def test_a_screening_verdict_is_no_heading_and_a_column_can_be_left_out():

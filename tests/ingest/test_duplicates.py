@@ -165,6 +165,15 @@ def test_a_doubt_is_settled_either_way_and_can_be_changed(index):
     assert index.check().ok
 
 
+def test_a_persons_join_holds_when_the_copy_comes_again_changed(index):
+    table = "title,year,authors,volume,keywords\nMoss on slate roofs,2019,Doe A,{},{}\n"
+    index.ingest([Document("a", "Moss on roofs", volume="12"), *read_whole(table.format(13, ""))])
+    index.join("a", list(index.documents())[1].id)
+    assert index.ingest(read_whole(table.format(13, ""))).unchanged == 1
+    assert index.get("a").volume == "12"
+    assert index.ingest(read_whole(table.format(13, "tiles"))).merged == 1
+
+
 def test_what_cannot_be_settled(index):
     index.ingest([replace(ARTICLE, doi="10.1/a")])
     with pytest.raises(NotFoundError):

@@ -118,9 +118,10 @@ def test_only_a_citation_changing_leaves_nothing_due(index):
     assert (index.info().pending, index.info().assignments) == (0, 1)
 
 
-def test_two_files_that_number_their_rows_alike_lose_nothing(index):
+@pytest.mark.parametrize("abstract", ["Rich food brings attacks.", ""])
+def test_two_files_that_number_their_rows_alike_lose_nothing(index, abstract):
     first = "id,title,abstract\n1,Moss on slate roofs,It grows on the north side.\n"
-    second = "id,title,abstract\n1,Gout in kings,Rich food brings attacks.\n"
+    second = f"id,title,abstract\n1,Gout in kings,{abstract}\n"
     ingest(index, first)
     results = []
     index.ingest(read_whole(second), on_result=results.append)

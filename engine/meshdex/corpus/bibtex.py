@@ -81,7 +81,10 @@ def _documents(text: str, strings: dict[str, str]) -> Iterator[Document]:
     from bibtexparser import model
     from bibtexparser.entrypoint import parse_string
 
-    for found in parse_string(text, parse_stack=[]).blocks:
+    blocks = parse_string(text.lstrip("\ufeff \t\n"), parse_stack=[]).blocks
+    if isinstance(blocks[0], model.ImplicitComment):
+        raise InputError("the entry can't be read; write it as @article{key, title = {...}}")
+    for found in blocks:
         block = getattr(found, "ignore_error_block", None) or found
         if isinstance(block, model.String):
             strings[block.key.lower()] = _value(block.value, strings)

@@ -60,7 +60,8 @@ NAMES = _listed(
         "publication_types": """publication types, publication type, document type, doctype,
             pub type, reference type, item type, dt, pt""",
         "aliases": "aliases",
-        "database": "database, database name, library catalog, archive, short db name, db",
+        "database": """database, database name, name of database, library catalog, archive,
+            short db name, db""",
         "accession": """accession number, external id, ut unique wos id, ut, ui, central id, eid,
             pui""",
         "note": "extra, notes",
@@ -78,7 +79,15 @@ _RESULT_FIELDS = Fields(
         "finding": ("score", "probability", "sentence", "evidence"),
     }
 )
-_WEB_OF_SCIENCE_FIELDS = Fields({"title": ("ti",), "own": ("ut", "de", "z9", "py")})
+_COMPANY = Fields(
+    {"tags": ("ti", "t1"), "web of science": ("ut", "de", "z9", "py"), "volume": NAMES["volume"]}
+)
+TAGS = [
+    name
+    for own in NAMES.values()
+    for name in own
+    if len(name) == 2 and name not in ("id", "ti", "ab")
+]
 
 
 def checked_columns(columns: Mapping[str, str]) -> dict[str, str]:
@@ -91,10 +100,14 @@ def checked_columns(columns: Mapping[str, str]) -> dict[str, str]:
 
 
 def fields_for(names: Sequence[str], columns: Mapping[str, str]) -> Fields:
-    # Web of Science's ID holds its Keywords Plus.
-    if len(_WEB_OF_SCIENCE_FIELDS.locate(names)) == 2:
-        columns = {"id": "", **columns}
-    return FIELDS.renamed(columns)
+    """Some names mean a field only in the company of others."""
+    company = _COMPANY.locate(names)
+    unmeant = [] if "volume" in company else ["number"]
+    if "tags" not in company:
+        unmeant += TAGS
+    elif "web of science" in company:
+        unmeant.append("id")  # It holds the Keywords Plus.
+    return FIELDS.without(unmeant).renamed(columns)
 
 
 def has_text(fields: Collection[str]) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from meshdex.corpus.columns import FIRST_FIELDS, NAMES, has_text
+from meshdex.corpus.columns import FIRST_FIELDS, NAMES, TAGS, has_text
 from meshdex.corpus.keyed import Naming
 from meshdex.corpus.pubmed_xml import Versions
 from meshdex.corpus.reading import documents_in, read_each_file
@@ -28,7 +28,7 @@ from meshdex_client.records import BadRecord, Document
 
 _FIELDS = Fields(
     {
-        **NAMES,
+        **{field: [name for name in own if name not in TAGS] for field, own in NAMES.items()},
         "document": ("document id",),
         "descriptor": (
             "descriptor id",

@@ -33,7 +33,12 @@ _WITHOUT_CITATION = frozenset(STORED_FIELDS[:6])
 _NO_PMID = re.compile(r"[-–—?0.]*|none|not found|unknown", re.IGNORECASE)
 # Screening tools call the column of their verdicts "label".
 _VERDICT = re.compile(r"(?:in|ex)cluded?|maybe|unsure|duplicate(?:_\w+)?|not relevant", re.I)
-_DATABASE = re.compile(r"med|pmc|ppr|agr|cba|pat|eth|ctx|scopus|pubmed|medline|embase|wos", re.I)
+_DATABASE = re.compile(
+    r"""med|pmc|ppr|agr|cba|pat|eth|ctx  # Europe PMC's
+    | (?:ovid\ )? (?:scopus|pubmed|medline|embase|cinahl|psycinfo|cochrane|central|eric)
+    | wos|web\ of\ science|google\ scholar|openalex|crossref""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _AUTHOR_FIELDS = Fields(
     {
         "surname": ("family", "last name", "surname", "name", "literal", "collective name"),
@@ -100,7 +105,8 @@ class Rows:
             headings=self.headings(values),
             is_indexed=bool(values.get("indexing")),
             databases=databases,
-            accessions=_texts(values, "accession"),
+            # Where no database is named, a short number is likelier a row's than a PMID.
+            accessions=[n for n in _texts(values, "accession") if databases or len(n) > 6],
             aliases=_list(values, "aliases"),
             notes=_texts(values, "note"),
             links=_texts(values, "link"),

@@ -39,10 +39,15 @@ class Vendor:
         self._links = "\n".join(links)
         name = " ".join(databases).lower().strip()
         # Embase also holds MEDLINE's records, and says so, but under its own numbers and terms.
-        is_other = re.search("embase|central|scopus", name) or "embase.com" in self._links
+        is_other = (
+            re.search("embase|central|scopus", name)
+            or re.search("embase.com|scopus.com|cochranelibrary", self._links)
+            or any(number.startswith("CN-") for number in accessions)
+        )
         is_medline = re.search(r"pubmed|medline|\bnlm\b|^med$|\b(?:cmedm|mdc|mnh|mdl)\b", name)
-        self._is_unnamed = not name
-        self.may_be_medline = bool(is_medline or not name) and not is_other
+        self._is_unnamed = not (name or re.search("ebsco|proquest|ovid", self._links))
+        is_medline = is_medline or _MEDLINE_LINK.search(self._links)
+        self.may_be_medline = bool(is_medline or self._is_unnamed) and not is_other
 
     def pmid(self) -> str:
         """A bare accession number is one only if the database is MEDLINE, or isn't named."""
@@ -66,6 +71,8 @@ class Vendor:
         return pmcid_in(found[0]) if found else ""
 
     def aliases(self) -> list[str]:
+        if not (self._accessions or self._links):
+            return []
         return _DISTINCT_ID.findall("\n".join((*self._accessions, self._links)))[:4]
 
 

@@ -35,10 +35,13 @@ class Fields:
 
     def renamed(self, columns: Mapping[str, str]) -> "Fields":
         """The same fields, with some read only from the columns that the user named, if any."""
-        taken = set(map(_folded, columns.values()))
-        names = {f: [n for n in known if n not in taken] for f, known in self._names.items()}
-        names |= {field: [name] if name else [] for field, name in columns.items()}
-        return Fields(names, self._lists, self._gathered)
+        named = {field: (name,) if name else () for field, name in columns.items()}
+        return Fields(self.without(columns.values())._names | named, self._lists, self._gathered)
+
+    def without(self, names: Iterable[str]) -> "Fields":
+        dropped = set(map(_folded, names))
+        kept = {f: [n for n in known if n not in dropped] for f, known in self._names.items()}
+        return Fields(kept, self._lists, self._gathered)
 
     def locate(self, header: Iterable[str]) -> dict[str, list[int]]:
         """For each field in the header, the columns that can hold it, best first."""

@@ -9,7 +9,7 @@ from meshdex.block import Entry, content
 from meshdex.corpus import stored_id
 from meshdex.ingest import merging, storing
 from meshdex.ingest.judging import have_other_pmids
-from meshdex.ingest.planning import Library, Step, absorb
+from meshdex.ingest.planning import Library, Step
 from meshdex.ingest.subjects import Identify
 from meshdex.store import articles, documents, duplicates
 from meshdex.store.articles import Article
@@ -44,7 +44,7 @@ def join(workspace: Workspace, document_id: str, other_id: str) -> Document:
                 f"These have different PMIDs, {keeper.document.pmid} and {other.document.pmid}, "
                 "so they can't be joined. Delete one if you don't want both."
             )
-        after = absorb(keeper, other, Library(db).identify)
+        after = merging.absorb(keeper, other, Library(db).identify)
         result = IngestResult(keeper.id, "merged")
         step = Step(result, keeper, after, absorbed=((other, _BY_A_PERSON),))
         return [after] * step.has_new_text, lambda encoded: storing.store(db, step, encoded)
@@ -128,7 +128,7 @@ def _replayed(copies: Sequence[Copy], identify: Identify) -> Article:
     for copy in rest:
         document = copy.document
         if copy.starts:
-            article = absorb(article, _article(copy), identify)
+            article = merging.absorb(article, _article(copy), identify)
         elif copy.replaces:
             article = merging.replaced(article, document)
         else:

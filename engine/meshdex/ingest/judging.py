@@ -60,7 +60,13 @@ def _share_an_id(stored: Document, given: Document, compared: Comparison) -> boo
     held = {stored.id, stored.pmid, stored.pmcid, *stored.aliases} - {""}
     shared = held.intersection((given.id, given.pmid, given.pmcid, *given.aliases))
     if any(not id.startswith(MADE_UP) for id in shared):
-        return not _is_plainly_another(compared)
+        may_be_rows = given.pmid not in shared and all(
+            re.fullmatch("[0-9]{1,5}", i) for i in shared
+        )
+        return not _is_plainly_another(compared, may_be_rows)
+    if not shared.isdisjoint(stored.aliases) and not compared.has_stock_title:
+        # It has been joined to this article before, perhaps by a person.
+        return compared.author is not False
     if shared or (given.former_id in held and given.former_id.startswith(MADE_UP)):
         # Such an id says only that the text is the same, as that of two editorials can be.
         parts = (compared.author, compared.place, compared.doi)
@@ -72,10 +78,12 @@ def _share_an_id(stored: Document, given: Document, compared: Comparison) -> boo
     return given.former_id in held and bool(is_alike) and compared.abstract is not False
 
 
-def _is_plainly_another(compared: Comparison) -> bool:
+def _is_plainly_another(compared: Comparison, may_be_rows: bool) -> bool:
     """Two files can each number their rows from 1."""
-    conflicts = (compared.abstract, compared.author, compared.doi, compared.place)
-    return compared.title is Likeness.UNLIKE and False in conflicts and True not in conflicts
+    if compared.title is not Likeness.UNLIKE:
+        return False
+    parts = (compared.abstract, compared.author, compared.doi, compared.place)
+    return True not in parts and (may_be_rows or False in parts)
 
 
 def _with_same_doi(compared: Comparison) -> Verdict:

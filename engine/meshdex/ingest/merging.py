@@ -20,7 +20,7 @@ _DETAILS = (
     *("journal", "journal_abbreviation", "volume", "issue", "pages", "language"),
     *("doi", "pmid", "pmcid"),
 )
-_COPIES_REMEMBERED = 12
+_COPIES_REMEMBERED = 50
 
 
 def first_copy(given: Document) -> Article:
@@ -85,6 +85,15 @@ def merged(stored: Article, given: Document, *, same_id: bool, identify: Identif
     if given.origin == EXPORT and is_new:
         copies = (*copies, digest(given))[-_COPIES_REMEMBERED:]
     return Article(document, History(subjects.pubmed_labels, copies))
+
+
+def absorb(keeper: Article, other: Article, identify: Identify) -> Article:
+    """Merge two stored articles. The records of both still count as merged before."""
+    copy = replace(other.document, origin=PUBMED if other.is_from_pubmed else EXPORT)
+    joined = merged(keeper, copy, same_id=False, identify=identify)
+    history, brought = joined.history or History(), (other.history or History()).copies
+    copies = tuple(dict.fromkeys(history.copies + brought))[-_COPIES_REMEMBERED:]
+    return replace(joined, history=replace(history, copies=copies))
 
 
 def _text(

@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
 from meshdex.block import content
-from meshdex.corpus.checking import EXPORT, PUBMED
+from meshdex.corpus.checking import PUBMED
 from meshdex.corpus.made_up_ids import MADE_UP
 from meshdex.corpus.normal_forms import letters, lookup_names
 from meshdex.ingest import merging
 from meshdex.ingest.judging import Bond, Verdict, have_other_pmids, judge
-from meshdex.ingest.subjects import Identify
 from meshdex.store import articles, descriptors, duplicates
 from meshdex.store.articles import Article
 from meshdex.store.duplicates import Copy
@@ -142,15 +141,10 @@ def _with_copies(library: Library, given: Document, *, replaces: bool) -> Step:
     absorbed = []
     for other, why in others:
         if not _must_stay_apart(library, after, other):
-            after = absorb(after, other, library.identify)
+            after = merging.absorb(after, other, library.identify)
             absorbed.append((other, why.reason))
     step = _step(given, before, after, Copy(given, verdict.reason, replaces))
     return replace(step, absorbed=tuple(absorbed))
-
-
-def absorb(keeper: Article, other: Article, identify: Identify) -> Article:
-    copy = replace(other.document, origin=PUBMED if other.is_from_pubmed else EXPORT)
-    return merging.merged(keeper, copy, same_id=False, identify=identify)
 
 
 def _verdict(article: Article, given: Document, spare_id: str, replaces: bool) -> Verdict:
