@@ -1,5 +1,6 @@
 """Each method's request, and how to read its responses. Both clients send these."""
 
+import logging
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -122,8 +123,13 @@ def load_vocabulary(given: Descriptors, release: str, partial: bool) -> Call[Voc
 
 
 def add_descriptors(given: Descriptors) -> Call[Descriptor]:
-    messages = list(map(encode, sendable(given)))
-    return call("AddDescriptors", "descriptors", descriptors=messages, strict=True)
+    def read(response: Any) -> Iterable[Descriptor]:
+        for warning in response.warnings:
+            logging.getLogger("meshdex").warning("%s", warning)
+        return map(decode, response.descriptors)
+
+    method, messages = METHODS["AddDescriptors"], list(map(encode, sendable(given)))
+    return Call(method, [build(method.request, descriptors=messages, strict=True)], read)
 
 
 def descriptor(name: str) -> Call[Descriptor]:

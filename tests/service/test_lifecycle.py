@@ -128,3 +128,13 @@ def test_a_server_with_the_static_encoder(tmp_path):
         run = client.reindex(["Vaping"]).run
         assert [a.document_id for a in client.assignments(run=run)] == ["vape"]
     assert served.process.returncode == 0
+
+
+def test_the_caller_is_warned_of_a_slip_in_a_name(tmp_path, caplog):
+    with Served(tmp_path, "--encoder", "mesh-static") as served, Client(served.address) as client:
+        client.load_vocabulary(RELEASE, release="made-up")
+        client.add_descriptors(["Huamns"])
+        assert "Did you mean Humans (D006801)?" in caplog.text
+        caplog.clear()
+        client.add_descriptors(["Knee Pain in Runners"])
+        assert caplog.text == ""

@@ -211,12 +211,14 @@ class AddDescriptorsRequest(_message.Message):
     def __init__(self, descriptors: _Optional[_Iterable[_Union[_records_pb2.MeshDescriptor, _Mapping]]] = ..., strict: _Optional[bool] = ...) -> None: ...
 
 class AddDescriptorsResponse(_message.Message):
-    __slots__ = ("descriptors", "errors")
+    __slots__ = ("descriptors", "errors", "warnings")
     DESCRIPTORS_FIELD_NUMBER: _ClassVar[int]
     ERRORS_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
     descriptors: _containers.RepeatedCompositeFieldContainer[_records_pb2.MeshDescriptor]
     errors: _containers.RepeatedCompositeFieldContainer[_records_pb2.BadRecord]
-    def __init__(self, descriptors: _Optional[_Iterable[_Union[_records_pb2.MeshDescriptor, _Mapping]]] = ..., errors: _Optional[_Iterable[_Union[_records_pb2.BadRecord, _Mapping]]] = ...) -> None: ...
+    warnings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, descriptors: _Optional[_Iterable[_Union[_records_pb2.MeshDescriptor, _Mapping]]] = ..., errors: _Optional[_Iterable[_Union[_records_pb2.BadRecord, _Mapping]]] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class RefineDescriptorRequest(_message.Message):
     __slots__ = ("name", "add_synonyms", "remove_synonyms", "scope_note")

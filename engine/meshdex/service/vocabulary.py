@@ -5,6 +5,7 @@ from google.protobuf.message import Message
 from meshdex.index import Index
 from meshdex.service.batches import check_size, checked
 from meshdex.service.gate import Call, Routes
+from meshdex.service.telemetry import own_warnings
 from meshdex.vocabulary import check_descriptor
 from meshdex.vocabulary.names import looks_like_id
 from meshdex_client._proto import service_pb2 as api
@@ -58,10 +59,12 @@ class Vocabulary:
                 else checked(message, self._check, f"descriptor {number}")
                 for number, message in enumerate(request.descriptors, 1)
             ]
-            added = self._index.add_descriptors([i for i in items if isinstance(i, Descriptor)])
+            with own_warnings() as warnings:
+                added = self._index.add_descriptors([i for i in items if isinstance(i, Descriptor)])
             return api.AddDescriptorsResponse(
                 descriptors=map(encode, added),
                 errors=(encode(item) for item in items if isinstance(item, BadRecord)),
+                warnings=warnings,
             )
 
         return await call.run(add)
