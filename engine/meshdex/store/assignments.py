@@ -64,7 +64,8 @@ def clear_earlier(db: Connection, descriptor_id: str, after: int, through: int, 
 def insert(db: Connection, rows: Iterable[Row], method: str, run: int) -> None:
     """Rows of a document that has been replaced or deleted since it was scored are dropped."""
     db.executemany(
-        f"""INSERT OR IGNORE INTO assignments VALUES ({ROW_VALUES}, ?7, ?8) ON CONFLICT DO UPDATE
+        f"""INSERT OR IGNORE INTO assignments VALUES ({ROW_VALUES}, ?7, ?8)
+            ON CONFLICT (descriptor_id, document_id) DO UPDATE
             SET (score, sentence, term, heading, method, run)
                 = (?2, ?3, ?4, excluded.heading, ?7, ?8)""",
         ((*row, method, run) for row in rows),
